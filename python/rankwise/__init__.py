@@ -1,0 +1,65 @@
+"""Learning from ranking data: exact Kemeny consensus, voting rules, models, tiers and label ranking."""
+
+from typing import TYPE_CHECKING
+
+from rankwise._core import VERSION as __version__
+from rankwise._lazy import lazy_names
+from rankwise.consensus.bound import DistanceBound, ball_size, distance_bound
+from rankwise.consensus.kemeny import Consensus, Interrupted, kemeny
+from rankwise.data.pairwise import Pairwise
+from rankwise.data.rankings import Rankings
+
+if TYPE_CHECKING:
+    from rankwise import buckets, datasets, distances, embeddings, io, models, stats
+    from rankwise import learn as learn
+    from rankwise import plot as plot
+    from rankwise.consensus.optima import Optima, kemeny_all
+    from rankwise.io import read, write
+    from rankwise.rules import aggregate, compare
+
+__all__ = [
+    "Consensus",
+    "DistanceBound",
+    "Interrupted",
+    "Optima",
+    "Pairwise",
+    "Rankings",
+    "__version__",
+    "aggregate",
+    "ball_size",
+    "buckets",
+    "compare",
+    "datasets",
+    "distance_bound",
+    "distances",
+    "embeddings",
+    "io",
+    "kemeny",
+    "kemeny_all",
+    "models",
+    "read",
+    "stats",
+    "write",
+]
+
+# Loaded on first use: each name, and the module that defines it or is it.
+__getattr__, __dir__ = lazy_names(
+    globals(),
+    {
+        "Optima": "rankwise.consensus.optima",
+        "aggregate": "rankwise.rules",
+        "buckets": "rankwise.buckets",
+        "compare": "rankwise.rules",
+        "datasets": "rankwise.datasets",
+        "distances": "rankwise.distances",
+        "embeddings": "rankwise.embeddings",
+        "io": "rankwise.io",
+        "kemeny_all": "rankwise.consensus.optima",
+        "learn": "rankwise.learn",
+        "models": "rankwise.models",
+        "plot": "rankwise.plot",
+        "read": "rankwise.io",
+        "stats": "rankwise.stats",
+        "write": "rankwise.io",
+    },
+)

@@ -1,0 +1,14 @@
+from . import ballots as ballots
+from . import batch as batch
+from . import buckets as buckets
+from . import codes as codes
+from . import distances as distances
+from . import formats as formats
+from . import kemeny as kemeny
+from . import models as models
+from . import optima as optima
+from . import rules as rules
+from . import trees as trees
+
+VERSION: str
+SIMD: str

@@ -1,0 +1,97 @@
+"""How a call into the core runs: its threads, its time limit and its progress display."""
+
+import math
+import os
+import sys
+import time
+from collections.abc import Callable
+from typing import TYPE_CHECKING, NamedTuple, Self
+
+from rankwise._options import real, whole
+
+if TYPE_CHECKING:
+    from rich.live import Live
+
+QUIET_SECONDS = 1.0
+"""A shorter run shows no progress unless asked to."""
+
+
+class Job(NamedTuple):
+    """The last argument of every long call into the core. ``Job(threads())`` uses all cores."""
+
+    threads: int
+    seconds: float | None = None
+    show: Callable[[int, int], None] | None = None
+
+
+def threads(n_jobs: int | None = None) -> int:
+    """The threads to use, never more than the cores: ``None`` and -1 mean all, -2 all but one."""
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    if n_jobs is None:
+        return cores
+    if (count := whole(n_jobs, "n_jobs", least=None)) == 0:
+        raise ValueError("n_jobs must not be 0; give a number of threads, or -1 for all cores")
+    return min(count, cores) if count > 0 else max(1, cores + 1 + count)
+
+
+def steps(name: str) -> Callable[[int, int], str]:
+    """Describes progress through a known number of steps."""
+
+    def describe(done: int, total: int) -> str:
+        return f"{name} {'━' * (24 * done // max(total, 1)):·<24} {done:,} of {total:,}"
+
+    return describe
+
+
+class Run:
+    """One user call. It starts the clock when made, and as a context manager clears its progress line.
+
+    ``progress=None`` shows progress on standard error if that is a terminal and the call outlasts a second.
+    """
+
+    def __init__(
+        self, *, n_jobs: int | None = None, time_limit: float | None = None, progress: bool | None = False
+    ) -> None:
+        if progress not in (None, True, False):
+            raise TypeError(f"progress must be True, False or None, not {progress!r}")
+        self.start = time.perf_counter()
+        self.threads = threads(n_jobs)
+        self._limit = math.inf if time_limit is None else real(time_limit, "time_limit")
+        self._progress = progress
+        self._live: Live | None = None
+
+    @property
+    def elapsed(self) -> float:
+        return time.perf_counter() - self.start
+
+    def job(self, describe: Callable[[int, int], str] | None = None) -> Job:
+        """A job with the time that is left. ``describe`` words the two numbers that the core reports."""
+        seconds = None if self._limit == math.inf else self._limit - self.elapsed
+        if describe is None or self._progress is False:
+            return Job(self.threads, seconds)
+        return Job(self.threads, seconds, lambda reached, goal: self.show(describe(reached, goal)))
+
+    def show(self, line: str) -> None:
+        """Replace the progress line."""
+        if self._live is None:
+            on_terminal = sys.stderr is not None and sys.stderr.isatty()
+            if not (
+                self._progress or (self._progress is None and on_terminal and self.elapsed > QUIET_SECONDS)
+            ):
+                return
+            from rich.console import Console
+            from rich.live import Live
+
+            console = Console(stderr=True, markup=False, emoji=False, highlight=False)
+            self._live = Live(
+                console=console, auto_refresh=False, transient=on_terminal, redirect_stdout=False
+            )
+            self._live.start()
+        self._live.update(f"{line}  {self.elapsed:.1f} s", refresh=True)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._live is not None:
+            self._live.stop()

@@ -1,0 +1,1 @@
+"""The exact Kemeny consensus, its distance bounds and its proofs."""

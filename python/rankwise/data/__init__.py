@@ -1,0 +1,1 @@
+"""The two data types, `Rankings` and `Pairwise`, and what they are built from."""

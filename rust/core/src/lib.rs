@@ -1,0 +1,16 @@
+//! The algorithms of rankwise, on plain slices. Nothing here knows of Python.
+
+pub mod ballots;
+pub mod buckets;
+pub mod codes;
+pub mod control;
+pub mod distances;
+pub mod formats;
+pub mod kemeny;
+pub mod margins;
+pub mod models;
+pub mod order;
+pub mod random;
+pub mod rules;
+pub mod simd;
+pub mod trees;

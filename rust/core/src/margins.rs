@@ -1,0 +1,109 @@
+//! The antisymmetric matrix `m = wins - winsᵀ`, which is all that a search over orders needs.
+
+use crate::order::Order;
+use crate::simd;
+
+/// No count exceeds this, so each one is exact as an `f64`.
+pub const MAX_COUNT: i64 = 1 << 53;
+/// The counts of a matrix sum to at most this, so no cost or difference of costs overflows.
+pub const MAX_TOTAL: i64 = 1 << 61;
+
+#[derive(Clone, Debug)]
+pub struct Margins {
+    n: usize,
+    cells: Vec<i64>,
+}
+
+impl Margins {
+    /// From row-major wins within `MAX_COUNT` and `MAX_TOTAL`.
+    pub fn from_wins(wins: &[i64], n: usize) -> Margins {
+        const TILE: usize = 32; // keeps the column reads in cache
+        let mut cells = wins.to_vec();
+        for top in (0..n).step_by(TILE) {
+            for left in (0..n).step_by(TILE) {
+                for i in top..n.min(top + TILE) {
+                    for j in left..n.min(left + TILE) {
+                        cells[i * n + j] -= wins[j * n + i];
+                    }
+                }
+            }
+        }
+        Margins { n, cells }
+    }
+
+    /// From `margin(i, j)`, which is called once for each `i < j`, row by row.
+    pub fn from_pairs(n: usize, mut margin: impl FnMut(usize, usize) -> i64) -> Margins {
+        let mut cells = vec![0; n * n];
+        for i in 0..n {
+            for j in i + 1..n {
+                cells[i * n + j] = margin(i, j);
+                cells[j * n + i] = -cells[i * n + j];
+            }
+        }
+        Margins { n, cells }
+    }
+
+    #[inline(always)]
+    pub fn n(&self) -> usize {
+        self.n
+    }
+
+    #[inline(always)]
+    pub fn row(&self, i: usize) -> &[i64] {
+        &self.cells[i * self.n..(i + 1) * self.n]
+    }
+
+    #[inline(always)]
+    pub fn get(&self, i: usize, j: usize) -> i64 {
+        self.cells[i * self.n + j]
+    }
+
+    /// The margins among `items`, renumbered by their positions.
+    pub fn select(&self, items: &[u32]) -> Margins {
+        let mut cells = Vec::with_capacity(items.len() * items.len());
+        for &i in items {
+            let row = self.row(i as usize);
+            cells.extend(items.iter().map(|&j| row[j as usize]));
+        }
+        Margins { n: items.len(), cells }
+    }
+
+    /// The sum of the margins that `order` goes against: its cost above `Σ min(wins_ij, wins_ji)`.
+    pub fn excess(&self, order: &Order) -> i64 {
+        let ranks = order.ranks();
+        simd::dispatch(
+            #[inline(always)]
+            || {
+                let mut total = 0;
+                for (i, &own) in ranks.iter().enumerate() {
+                    for (&margin, &other) in self.row(i).iter().zip(ranks.iter()) {
+                        total += if other < own { margin.max(0) } else { 0 };
+                    }
+                }
+                total
+            },
+        )
+    }
+
+    /// Items by their summed margins.
+    pub fn borda(&self) -> Order {
+        Order::by_score(&(0..self.n).map(|i| self.row(i).iter().sum::<i64>()).collect::<Vec<_>>())
+    }
+}
+
+/// The weight of the comparisons that `order` goes against.
+pub fn cost(wins: &[i64], order: &Order) -> i64 {
+    let ranks = order.ranks();
+    simd::dispatch(
+        #[inline(always)]
+        || {
+            let mut total = 0;
+            for (row, &own) in wins.chunks_exact(ranks.len().max(1)).zip(ranks.iter()) {
+                for (&count, &other) in row.iter().zip(ranks.iter()) {
+                    total += if other < own { count } else { 0 };
+                }
+            }
+            total
+        },
+    )
+}
