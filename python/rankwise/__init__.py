@@ -3,9 +3,10 @@
 from typing import TYPE_CHECKING
 
 from rankwise._core import VERSION as __version__
+from rankwise._job import Interrupted
 from rankwise._lazy import lazy_names
 from rankwise.consensus.bound import DistanceBound, ball_size, distance_bound
-from rankwise.consensus.kemeny import Consensus, Interrupted, kemeny
+from rankwise.consensus.kemeny import Consensus, kemeny
 from rankwise.data.pairwise import Pairwise
 from rankwise.data.rankings import Rankings
 

@@ -5,7 +5,7 @@ import os
 import sys
 import time
 from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from rankwise._options import real, whole
 
@@ -14,6 +14,14 @@ if TYPE_CHECKING:
 
 QUIET_SECONDS = 1.0
 """A shorter run shows no progress unless asked to."""
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C during a search. `result` holds the best answer so far, with its bound."""
+
+    def __init__(self, result: Any) -> None:
+        super().__init__()
+        self.result = result
 
 
 class Job(NamedTuple):

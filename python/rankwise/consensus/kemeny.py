@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from rankwise._core import kemeny as core
 from rankwise._display import Tabular, number
-from rankwise._job import Run
+from rankwise._job import Interrupted, Run
 from rankwise._options import seed_of
 from rankwise._types import Ints, Label, RandomState
 from rankwise.consensus.bound import distance_bound
@@ -16,14 +16,6 @@ from rankwise.data.labels import positions, ranks_of
 from rankwise.data.pairwise import TOLERANCE, Pairwise
 
 Status = Literal["optimal", "optimal_in_ball", "time_limit", "interrupted"]
-
-
-class Interrupted(KeyboardInterrupt):
-    """Ctrl-C during a search. `result` holds the best answer so far, with its bound."""
-
-    def __init__(self, result: Any) -> None:
-        super().__init__()
-        self.result = result
 
 
 def describe_gap(bound: float, cost: float) -> str:
