@@ -1,7 +1,68 @@
-//! Codes.
+//! Lehmer codes and the Kemeny embedding. Each function fills `out`, and names its fault if it has one.
 
+use numpy::{PyReadonlyArray2, PyReadwriteArray2, PyUntypedArrayMethods};
 use pyo3::prelude::*;
+use rankwise_core::codes::lehmer::{self, Ties};
+use rankwise_core::codes::{self, Fault, pairs};
+use rankwise_core::control::{Cancelled, Control};
 
-pub fn register(_module: &Bound<PyModule>) -> PyResult<()> {
-    Ok(())
+use crate::convert::{require, rows};
+use crate::job::Job;
+
+pub type Outcome = PyResult<Option<&'static str>>;
+
+pub fn run(py: Python, job: Job, work: impl FnOnce(&Control) -> Result<(), Fault> + Send) -> Outcome {
+    job.run(py, |control| match work(control) {
+        Ok(()) => Ok(None),
+        Err(Fault::Range) => Ok(Some("range")),
+        Err(Fault::Tie) => Ok(Some("tie")),
+        Err(Fault::Cancelled) => Err(Cancelled),
+    })
+}
+
+#[pyfunction]
+fn lehmer_encode(
+    py: Python,
+    levels: PyReadonlyArray2<i64>,
+    count_ties: Option<bool>,
+    mut out: PyReadwriteArray2<i64>,
+    job: Job,
+) -> Outcome {
+    require(levels.shape() == out.shape() && out.shape()[1] > 0, "each item needs one digit")?;
+    let ((levels, n), out) = (rows(&levels)?, out.as_slice_mut()?);
+    let ties = count_ties.map_or(Ties::Refuse, |count| if count { Ties::Count } else { Ties::Skip });
+    run(py, job, |control| lehmer::encode(levels, n, ties, out, control))
+}
+
+#[pyfunction]
+fn lehmer_decode(
+    py: Python,
+    codes: PyReadonlyArray2<i64>,
+    mut out: PyReadwriteArray2<i64>,
+    job: Job,
+) -> Outcome {
+    require(codes.shape() == out.shape() && out.shape()[1] > 0, "each item needs one digit")?;
+    let ((codes, n), out) = (rows(&codes)?, out.as_slice_mut()?);
+    run(py, job, |control| lehmer::decode(codes, n, out, control))
+}
+
+#[pyfunction]
+fn kemeny_embed(
+    py: Python,
+    levels: PyReadonlyArray2<i64>,
+    gaps: bool,
+    mut out: PyReadwriteArray2<f64>,
+    job: Job,
+) -> Outcome {
+    let (count, (levels, n)) = (levels.shape()[0], rows(&levels)?);
+    require(n > 1 && out.shape() == [count, n * (n - 1) / 2], "each pair needs one sign")?;
+    let out = out.as_slice_mut()?;
+    run(py, job, |control| pairs::embed(levels, n, gaps, out, control))
+}
+
+pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
+    module.add("UNKNOWN", codes::UNKNOWN)?;
+    module.add_function(wrap_pyfunction!(lehmer_encode, module)?)?;
+    module.add_function(wrap_pyfunction!(lehmer_decode, module)?)?;
+    module.add_function(wrap_pyfunction!(kemeny_embed, module)?)
 }
