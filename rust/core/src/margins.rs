@@ -85,6 +85,29 @@ impl Margins {
         )
     }
 
+    /// Divides the margins by their greatest common divisor, and returns it.
+    pub fn reduce(&mut self) -> i64 {
+        let mut unit = 0;
+        for &margin in &self.cells {
+            let mut rest = margin.abs();
+            while rest != 0 {
+                (unit, rest) = (rest, unit % rest);
+            }
+            if unit == 1 {
+                return 1;
+            }
+        }
+        let unit = unit.max(1);
+        self.cells.iter_mut().for_each(|margin| *margin /= unit);
+        unit
+    }
+
+    /// `items` by their summed margins over each other.
+    pub fn borda_among(&self, items: &[u32]) -> Vec<u32> {
+        let score = |&i: &u32| items.iter().map(|&j| self.row(i as usize)[j as usize]).sum::<i64>();
+        Order::by_score(&items.iter().map(score).collect::<Vec<_>>()).of(items)
+    }
+
     /// Items by their summed margins.
     pub fn borda(&self) -> Order {
         Order::by_score(&(0..self.n).map(|i| self.row(i).iter().sum::<i64>()).collect::<Vec<_>>())

@@ -1,23 +1,52 @@
-//! The exact Kemeny solver.
+//! The exact Kemeny solver: splits the problem, starts each part by local search, and proves it by `search`.
+
+macro_rules! knob {
+    ($name:literal, $default:expr) => {{
+        static V: std::sync::OnceLock<f64> = std::sync::OnceLock::new();
+        *V.get_or_init(|| std::env::var($name).map_or($default, |v| v.parse().unwrap()))
+    }};
+}
 
 pub mod ball;
 pub mod batch;
 pub mod components;
+mod explore;
 pub mod local;
 pub mod optima;
+mod precedence;
+pub mod proof;
+mod relax;
+mod search;
 pub mod subsets;
+mod within;
 
+use self::search::{Goal, Search};
 use crate::control::Control;
 use crate::margins::Margins;
 use crate::order::Order;
+
+/// Up to this many items, trying every subset is faster than setting up a search.
+const SUBSET_ITEMS: usize = 9;
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     pub seed: u64,
     /// The search may end once the order is within this of the bound. Zero proves optimality.
     pub tolerance: i64,
-    /// An order to start from.
+    /// An order to start from. It is the answer unless another is strictly better.
     pub center: Option<Order>,
+    /// Stop as soon as an order beats `center`.
+    pub first_better: bool,
+    pub certify: bool,
+}
+
+/// What a search did.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Effort {
+    pub nodes: u64,
+    pub cut_by_ball: u64,
+    pub cut_by_bound: u64,
+    pub work: u64,
 }
 
 #[derive(Clone, Debug)]
@@ -27,23 +56,107 @@ pub struct Solution {
     pub excess: i64,
     /// No order has a smaller excess.
     pub bound: i64,
+    pub effort: Effort,
+    /// The components, best first, if a proof was asked for and the search finished.
+    pub proof: Option<Vec<proof::Part>>,
+}
+
+/// A component, with its items numbered along its starting order.
+struct Part {
+    items: Vec<u32>,
+    /// The greatest common divisor of its margins, which the search takes as its unit.
+    unit: i64,
+    /// The excess of `items`, if they need no search.
+    excess: i64,
+    search: Option<Search>,
+}
+
+impl Part {
+    fn new(margins: &Margins, mut items: Vec<u32>, options: &Options, places: Option<&[u32]>, control: &Control) -> Part {
+        if items.len() == 1 {
+            return Part { items, unit: 1, excess: 0, search: None };
+        }
+        if items.len() <= SUBSET_ITEMS && !options.certify {
+            let own = margins.select(&items);
+            let order = subsets::solve(&own);
+            return Part { items: order.of(&items), unit: 1, excess: own.excess(&order), search: None };
+        }
+        match places {
+            Some(places) => items.sort_unstable_by_key(|&item| places[item as usize]),
+            None => items = margins.borda_among(&items),
+        }
+        local::improve_from(margins, &mut items, 0, control);
+        // Shares of the tolerance by size add up to at most the whole.
+        let tolerance = options.tolerance / margins.n() as i64 * items.len() as i64;
+        Part::searching(margins, items, Goal { slack: tolerance, radius: None, certify: options.certify }, options.seed)
+    }
+
+    fn searching(margins: &Margins, items: Vec<u32>, goal: Goal, seed: u64) -> Part {
+        let mut own = margins.select(&items);
+        let unit = own.reduce();
+        Part { items, unit, excess: 0, search: Some(Search::new(own, Goal { slack: goal.slack / unit, ..goal }, seed)) }
+    }
+
+    fn excess(&self) -> i64 {
+        self.search.as_ref().map_or(self.excess, |search| search.incumbent.excess * self.unit)
+    }
+
+    fn bound(&self) -> i64 {
+        self.search.as_ref().map_or(self.excess, |search| search.bound() * self.unit)
+    }
+}
+
+/// Gives the parts an epoch each in turn, until all are proved, their excess is below `enough`, or time is up.
+fn finish(mut parts: Vec<Part>, enough: i64, certify: bool, control: &Control) -> Solution {
+    let totals = |parts: &[Part]| parts.iter().fold((0, 0), |sum, part| (sum.0 + part.bound(), sum.1 + part.excess()));
+    loop {
+        let (bound, excess) = totals(&parts);
+        control.report(bound, excess);
+        let mut open = parts.iter_mut().filter_map(|part| part.search.as_mut().filter(|search| !search.is_done())).peekable();
+        if open.peek().is_none() || excess < enough || control.should_stop() {
+            break;
+        }
+        open.take_while(|_| !control.should_stop()).for_each(|search| search.epoch(control));
+    }
+    let (bound, excess) = totals(&parts);
+    let mut solution = Solution { order: Order::default(), excess, bound, effort: Effort::default(), proof: certify.then(Vec::new) };
+    for Part { items, search, .. } in parts {
+        let mut steps = Some(Vec::new());
+        match search {
+            None => solution.order.0.extend(&items),
+            Some(search) => {
+                solution.order.0.extend(search.incumbent.order.of(&items));
+                solution.effort.nodes += search.effort.nodes;
+                solution.effort.cut_by_ball += search.effort.cut_by_ball;
+                solution.effort.cut_by_bound += search.effort.cut_by_bound;
+                solution.effort.work += search.effort.work;
+                steps = search.proof();
+            }
+        }
+        solution.proof = solution.proof.zip(steps).map(|(mut proof, steps)| {
+            proof.push(proof::Part { items, steps });
+            proof
+        });
+    }
+    solution
 }
 
 /// The best order found before `control` stops the search.
 pub fn solve(margins: &Margins, options: &Options, control: &Control) -> Solution {
-    let _ = options;
-    let (mut order, mut bound) = (Vec::new(), 0);
-    for items in components::split(margins, components::Keep::One) {
-        let part = margins.select(&items);
-        let mut best = part.borda();
-        if items.len() <= 16 {
-            best = subsets::solve(&part);
-            bound += part.excess(&best);
-        } else {
-            local::improve(&part, &mut best, control);
-        }
-        order.extend(best.of(&items));
+    let places = options.center.as_ref().map(Order::ranks);
+    let new_part = |items| Part::new(margins, items, options, places.as_deref(), control);
+    let parts = components::split(margins, components::Keep::One).into_iter().map(new_part).collect();
+    let start = options.center.as_ref().map(|center| (center, margins.excess(center)));
+    let enough = start.filter(|_| options.first_better).map_or(0, |(_, excess)| excess - options.tolerance);
+    let mut solution = finish(parts, enough, options.certify, control);
+    if let Some((center, _)) = start.filter(|&(_, excess)| excess == solution.excess) {
+        solution.order = center.clone();
     }
-    let order = Order(order);
-    Solution { excess: margins.excess(&order), order, bound }
+    solution
+}
+
+/// The best order at most `radius` swaps from `center`. The bound holds for those orders only.
+pub fn solve_within(margins: &Margins, center: &Order, radius: u64, options: &Options, control: &Control) -> Solution {
+    let goal = Goal { slack: options.tolerance, radius: Some(radius), certify: false };
+    finish(vec![Part::searching(margins, center.0.clone(), goal, options.seed)], 0, false, control)
 }
