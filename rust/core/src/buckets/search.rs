@@ -1,0 +1,165 @@
+//! Branch and bound over the relaxation, for free bucket orders and for those of one shape.
+
+use super::costs::{Costs, Levels};
+use super::fixings::Fixings;
+use super::relaxation::{Dual, Equation, Model, Relaxation};
+use super::{Plan, Solution, local};
+use crate::control::Control;
+use crate::order::Order;
+use crate::random::{self, Rng};
+
+pub fn knob(name: &str, default: f64) -> f64 {
+    std::env::var(name).map_or(default, |v| v.parse().unwrap())
+}
+
+pub struct Problem<'a> {
+    pub costs: &'a Costs,
+    pub plan: Plan<'a>,
+    /// Rows that hold the search to the plan. They and `fixings` may use extra items, which cost nothing.
+    pub equations: &'a [Equation],
+    pub fixings: Fixings,
+    pub tolerance: i64,
+}
+
+#[derive(Clone)]
+struct Node {
+    relaxation: Relaxation,
+    fixings: Fixings,
+    bound: i64,
+}
+
+struct Search<'a> {
+    problem: &'a Problem<'a>,
+    model: Model<'a>,
+    control: &'a Control<'a>,
+    /// All totals are multiples of this.
+    step: i64,
+    best: Solution,
+    dual: Dual,
+    random: Rng,
+    window: usize,
+    stall: f64,
+    rounds: usize,
+}
+
+/// Improves `start` and its bound until they meet or the job stops. `report` sees the bound and the cost.
+pub fn solve(problem: &Problem, start: Solution, control: &Control, report: &dyn Fn(i64, i64)) -> Solution {
+    let (n, size) = (problem.costs.n(), problem.fixings.n());
+    let padded = Costs::new(size, |i, j| if i < n && j < n { problem.costs.get(i, j) } else { 0 });
+    let mean = padded.cells().iter().map(|cost| cost.abs() as f64).sum::<f64>() / (n * n) as f64;
+    let model = Model { costs: &padded, equations: problem.equations, scale: (knob("SCALE", 1.0) * mean).max(1e-3) };
+    let level = |item: usize| if item < n { start.levels[item] } else { (item - n) as u32 };
+    let x = (0..size * size).map(|variable| f64::from(level(variable / size) < level(variable % size)));
+    let relaxation = Relaxation::new(&model, x.collect());
+    let mut open = vec![Node { relaxation, fixings: problem.fixings.clone(), bound: start.bound }];
+    let (step, dual, random) = (problem.costs.step(), Dual::default(), random::stream(0, 0));
+    let mut search = Search { problem, model, control, step, best: start, dual, random, window: knob("WINDOW", 6.0) as usize, stall: knob("STALL", 0.15), rounds: 0 };
+    // The least bound of the closed nodes, which is below the best cost only within the tolerance.
+    let mut closed = i64::MAX;
+    let mut nodes = 0; let mut root = 0; let first = search.best.cost;
+    while let Some(mut node) = open.pop() {
+        let others = open.iter().map(|node| node.bound).fold(closed, i64::min);
+        let branch = search.tighten(&mut node, &|bound, cost| report(bound.min(others).min(cost), cost));
+        if nodes == 0 { root = node.bound; }
+        nodes += 1;
+        match branch {
+            None => closed = closed.min(search.best.cost - problem.tolerance),
+            Some(_) if control.should_stop() => {
+                closed = others.min(node.bound);
+                break;
+            }
+            Some(variable) => {
+                let likely = node.relaxation.x[variable] > 0.5;
+                for (mut child, value) in [(node.clone(), !likely), (node, likely)] {
+                    child.fixings.set(variable, value);
+                    open.push(child);
+                }
+            }
+        }
+    }
+    if knob("TRACE", 0.0) > 0.0 { eprintln!("  n {n} nodes {nodes} rounds {} rootgap {} first {}", search.rounds, (search.best.cost - root) / step, (first - search.best.cost) / step); }
+    search.best.bound = closed.min(search.best.cost).max(search.best.bound);
+    search.best
+}
+
+impl Search<'_> {
+    /// The most that a bucket order may cost and still be worth finding.
+    fn target(&self) -> i64 {
+        (self.best.cost - self.problem.tolerance - 1).div_euclid(self.step) * self.step
+    }
+
+    /// Raises the node's bound until that stalls. Returns a variable to branch on, or `None` if the node holds
+    /// nothing within the target.
+    fn tighten(&mut self, node: &mut Node, report: &dyn Fn(i64, i64)) -> Option<usize> {
+        let mut last_gap = f64::INFINITY;
+        loop {
+            if node.bound > self.target() || !node.fixings.close(self.control) {
+                return None;
+            }
+            node.relaxation.impose(&node.fixings);
+            let mut gap = last_gap;
+            for _ in 0..self.window {
+                if self.control.should_stop() {
+                    return Some(0);
+                }
+                self.rounds += 1;
+                node.relaxation.round(&self.model, &mut self.random, self.control);
+                node.relaxation.bound(&self.model, &node.fixings, &mut self.dual);
+                let step = i128::from(self.step) << self.dual.shift;
+                let bound = -(-self.dual.value).div_euclid(step) * i128::from(self.step);
+                node.bound = bound.clamp(node.bound.into(), self.best.cost.into()) as i64;
+                report(node.bound, self.best.cost);
+                if node.bound > self.target() {
+                    return None;
+                }
+                gap = gap.min(self.room() as f64);
+            }
+            self.round(&node.relaxation.x);
+            let room = self.room();
+            for (variable, &reduced) in self.dual.reduced.iter().enumerate() {
+                if reduced.abs() > room && node.fixings.values()[variable].is_none() {
+                    node.fixings.set(variable, reduced < 0);
+                }
+            }
+            if gap >= (1.0 - self.stall) * last_gap {
+                if node.bound > self.target() || !node.fixings.close(self.control) {
+                    return None;
+                }
+                return self.choose(node);
+            }
+            last_gap = gap;
+        }
+    }
+
+    /// How far the latest bound may still rise before it passes the target.
+    fn room(&self) -> i128 {
+        (i128::from(self.target()) << self.dual.shift) - self.dual.value
+    }
+
+    /// Tries the bucket order that the point suggests.
+    fn round(&mut self, x: &[f64]) {
+        let (n, size) = (self.problem.costs.n(), self.model.costs.n());
+        let score = |i: usize| (0..n).map(|j| x[i * size + j] - x[j * size + i]).sum::<f64>();
+        let order = Order::by_score(&(0..n).map(score).collect::<Vec<_>>());
+        let found: (i64, Levels) = local::from_order(self.problem.costs, self.problem.plan, &order, self.control);
+        if found.0 < self.best.cost {
+            (self.best.cost, self.best.levels) = found;
+        }
+    }
+
+    /// A free variable that is fractional and carries heavy multipliers. With none free, the node is one
+    /// bucket order, which is tried.
+    fn choose(&mut self, node: &mut Node) -> Option<usize> {
+        node.relaxation.impose(&node.fixings);
+        let (x, loads) = (&node.relaxation.x, node.relaxation.loads());
+        let power = knob("POWER", 1.0);
+        let merit = |v: usize| (x[v] * (1.0 - x[v]) + 1e-6) * (loads[v] + 0.1).powf(power);
+        let free = (0..x.len()).filter(|&variable| node.fixings.values()[variable].is_none());
+        let chosen = free.map(|v| (merit(v), v)).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, v)| v);
+        if chosen.is_none() {
+            self.round(x);
+            return self.control.should_stop().then_some(0);
+        }
+        chosen
+    }
+}
