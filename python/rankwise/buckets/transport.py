@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rankwise import distances
 from rankwise._options import one_of
 from rankwise._types import Floats, Ints
 from rankwise.buckets.coupling import strict_ranks
@@ -86,8 +87,6 @@ def wasserstein(a: Rankings, b: Rankings, *, metric: str = "kendall") -> float:
     >>> rw.buckets.wasserstein(a, b), rw.buckets.wasserstein_bound(a, b)
     (1.0, 0.0)
     """
-    from scipy.spatial.distance import cdist
-
     one_of(metric, "metric", METRICS)
     first, second = _samples(a, b, "wasserstein")
     if (size := max(len(first.shares), len(second.shares))) > MAX_DISTINCT:
@@ -95,15 +94,8 @@ def wasserstein(a: Rankings, b: Rankings, *, metric: str = "kendall") -> float:
             f"a sample has {size:,} distinct ballots, past the limit of {MAX_DISTINCT:,} for the exact "
             "distance; take fewer, or use wasserstein_bound"
         )
-    if metric == "kendall":
-        from rankwise import distances
-
-        costs = distances.matrix(first.ranks, second.ranks, metric="kendall")
-    elif metric == "spearman":
-        costs = cdist(first.ranks, second.ranks, "sqeuclidean")
-    else:
-        costs = np.rint(cdist(first.ranks, second.ranks, "hamming") * a.n_items)
-    return _least_cost(np.asarray(costs, dtype=np.float64), first.shares, second.shares)
+    costs = distances.matrix(first.ranks, second.ranks, metric=metric)
+    return _least_cost(np.rint(costs**2) if metric == "spearman" else costs, first.shares, second.shares)
 
 
 def wasserstein_bound(a: Rankings, b: Rankings, *, metric: str = "kendall") -> float:
