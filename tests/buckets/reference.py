@@ -26,7 +26,11 @@ def totals(levels, before, tied=None):
     """For each row of levels, `before[i, j]` for each i before j plus `tied[i, j]` for each tied pair."""
     levels = np.atleast_2d(levels)
     total = ((levels[:, :, None] < levels[:, None]) * before).sum(axis=(1, 2))
-    return total if tied is None else total + ((levels[:, :, None] == levels[:, None]) * tied).sum(axis=(1, 2)) / 2
+    return (
+        total
+        if tied is None
+        else total + ((levels[:, :, None] == levels[:, None]) * tied).sum(axis=(1, 2)) / 2
+    )
 
 
 def prices(data, tie_cost):
@@ -87,12 +91,18 @@ def integer_optimum(costs, shape=None):
         rows += [(dict.fromkeys(place[:, k], 1), shape[k], shape[k]) for k in range(count)]
         for i in range(n):
             rows.append((dict.fromkeys(place[i], 1), 1, 1))
-            rows.append((dict.fromkeys(x[i], 1) | {place[i, k]: -sum(shape[k + 1 :]) for k in range(count)}, 0, 0))
-            rows.append((dict.fromkeys(x[:, i], 1) | {place[i, k]: -sum(shape[:k]) for k in range(count)}, 0, 0))
+            rows.append(
+                (dict.fromkeys(x[i], 1) | {place[i, k]: -sum(shape[k + 1 :]) for k in range(count)}, 0, 0)
+            )
+            rows.append(
+                (dict.fromkeys(x[:, i], 1) | {place[i, k]: -sum(shape[:k]) for k in range(count)}, 0, 0)
+            )
     matrix = lil_array((len(rows), n * (n + count)))
     for index, (terms, _, _) in enumerate(rows):
         matrix[index, list(terms)] = list(terms.values())
     _, lower, upper = zip(*rows, strict=True)
     objective = np.concatenate([np.ravel(costs), np.zeros(n * count)])
     constraints = LinearConstraint(matrix.tocsr(), lower, upper)
-    return milp(objective, constraints=constraints, integrality=1, bounds=(0, 1), options={"mip_rel_gap": 0}).fun
+    return milp(
+        objective, constraints=constraints, integrality=1, bounds=(0, 1), options={"mip_rel_gap": 0}
+    ).fun

@@ -31,10 +31,14 @@ def test_independence_matches_scipy_and_counts_weights():
     assert independence(votes, [["A", "B"], ["C", "D"]]).p_values == pytest.approx([expected])
 
 
-@pytest.mark.parametrize(("method", "voters", "size"), [("Pearson", 400, 3), ("permutation", 25, 4), ("correlation", 5001, 5)])
+@pytest.mark.parametrize(
+    ("method", "voters", "size"), [("Pearson", 400, 3), ("permutation", 25, 4), ("correlation", 5001, 5)]
+)
 def test_independence_has_its_size_and_power(method, voters, size):
     order = BucketOrder.cut(range(2 * size), (size, size))
-    p_values = [independence(uniform(voters, 2 * size, seed), order, n_resamples=99).p_values[0] for seed in range(60)]
+    p_values = [
+        independence(uniform(voters, 2 * size, seed), order, n_resamples=99).p_values[0] for seed in range(60)
+    ]
     assert stats.kstest(p_values, "uniform").pvalue > 0.01
     random = np.random.default_rng(0)
     linked = np.tile(random.random((voters, size)), 2) + 0.3 * random.random((voters, 2 * size))

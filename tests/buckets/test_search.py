@@ -10,9 +10,17 @@ from hypothesis import strategies as st
 
 import rankwise as rw
 from buckets.reference import (
-    all_levels, cuts, integer_optimum, noisy, of_shape, prices, shapes_of, subset_optimum, totals,
+    all_levels,
+    cuts,
+    integer_optimum,
+    noisy,
+    of_shape,
+    prices,
+    shapes_of,
+    subset_optimum,
+    totals,
 )
-from oracles import SUSHI, ballots, profiles, uniform
+from oracles import SUSHI, ballots, brute_force, profiles, uniform
 from rankwise.buckets import BucketOrder, batch_tiers, best, distortion, tiers
 
 TIE_COSTS = [None, 0, 0.3, 0.5, 1, 2, np.pi / 10]
@@ -73,7 +81,9 @@ def test_pruned_searches_match_recursion(seed, shape, tie_cost):
 def test_tiers_match_an_integer_program(seed):
     data, tie_cost = varied(14, seed), [None, 0.4][seed % 3 == 0]
     before, tied = prices(data, tie_cost)
-    assert tiers(data, tie_cost=tie_cost).cost == pytest.approx(integer_optimum(before - tied) + tied.sum() / 2)
+    assert tiers(data, tie_cost=tie_cost).cost == pytest.approx(
+        integer_optimum(before - tied) + tied.sum() / 2
+    )
 
 
 @pytest.mark.parametrize(("seed", "shape"), [(0, (6, 6, 6)), (1, (4, 5, 5, 4)), (2, (3,) * 6)])
@@ -87,7 +97,10 @@ def test_large_shapes_match_an_integer_program(seed, shape):
 @pytest.mark.parametrize("seed", range(24))
 def test_the_relaxation_agrees_with_peeling(seed):
     """Sixteen items are peeled. Two unanimous losers more send the same problem to the relaxation."""
-    inner, shape = varied(16, seed).pairwise(), [(5, 6, 5), (4,) * 4, (2,) * 8, (1, 3, 2, 4, 1, 5)][seed // 4 % 4]
+    inner, shape = (
+        varied(16, seed).pairwise(),
+        [(5, 6, 5), (4,) * 4, (2,) * 8, (1, 3, 2, 4, 1, 5)][seed // 4 % 4],
+    )
     shares = np.pad(inner.probabilities, (0, 2))
     shares[:16, 16:] = shares[16, 17] = 1
     padded = best(rw.Pairwise(shares), shape=(*shape, 2))
@@ -98,7 +111,8 @@ def test_the_relaxation_agrees_with_peeling(seed):
 def test_the_best_order_need_not_cut_the_consensus():
     def saving(seed):
         votes = uniform(5, 6, seed)
-        cut = min(distortion(votes, BucketOrder.cut(order, (2, 2, 2))) for order in rw.kemeny_all(votes).orders)
+        optima = brute_force(votes.pairwise().wins)[1]
+        cut = min(distortion(votes, BucketOrder.cut(order, (2, 2, 2))) for order in optima)
         return cut - best(votes, shape=(2, 2, 2)).distortion
 
     savings = list(map(saving, range(60)))
@@ -156,10 +170,12 @@ def test_a_broken_tie_is_reported():
 @pytest.mark.filterwarnings("ignore::DeprecationWarning")
 def test_tie_costs_match_corankco(seed, tie_cost):
     corankco = pytest.importorskip("corankco")
+    from corankco.algorithms.exact.exactalgorithmpulp import ExactAlgorithmPulp
+
     votes = rw.Rankings.from_ranks(noisy(5, 12, 0.4, seed).ranks // 4)
     lists = [[set(np.flatnonzero(row == rank).tolist()) for rank in np.unique(row)] for row in votes.ranks]
     scheme = corankco.ScoringScheme.get_unifying_scoring_scheme_p(float(tie_cost))
-    peer = corankco.ExactAlgorithm().compute_consensus_rankings(corankco.Dataset.from_raw_list(lists), scheme)
+    peer = ExactAlgorithmPulp().compute_consensus_rankings(corankco.Dataset.from_raw_list(lists), scheme)
     assert tiers(votes, tie_cost=tie_cost).cost == pytest.approx(peer.kemeny_score)
 
 
@@ -194,7 +210,11 @@ def test_a_time_limit_returns_an_order_and_a_bound(search, limit):
 @pytest.mark.parametrize("limit", [0, 1e-4, 1e-3, 3e-3])
 def test_an_early_bound_never_passes_the_optimum(limit):
     votes = noisy(5, 22, 0.7, 1)
-    for search, options in [(best, {"shape": (5, 6, 6, 5)}), (best, {"n_buckets": 7}), (tiers, {"tie_cost": 0.4})]:
+    for search, options in [
+        (best, {"shape": (5, 6, 6, 5)}),
+        (best, {"n_buckets": 7}),
+        (tiers, {"tie_cost": 0.4}),
+    ]:
         early = search(votes, time_limit=limit, **options)
         assert early.lower_bound <= search(votes, **options).cost <= early.cost
 
@@ -236,7 +256,7 @@ def test_bad_input_is_refused(call, error, message):
 @pytest.mark.parametrize("weights", [[2**51, 2**50 + 1, 3], [1e-200, 2e-200, 2.5e-200], [0.1, 0.2, 0.25]])
 def test_extreme_weights(weights):
     votes = uniform(3, 6).with_weights(weights)
-    for tie_cost in (None, 0.3, 1000):
+    for tie_cost in (None, 0.3, 1000.0):
         least = totals(all_levels(6), *prices(votes, tie_cost)).min()
         assert tiers(votes, tie_cost=tie_cost).cost == pytest.approx(least, rel=1e-9, abs=0)
 
@@ -250,5 +270,10 @@ def test_every_shape_of_the_sushi_beats_its_cut():
 def test_car_comparisons(data_dir):
     rows = np.loadtxt(data_dir / "tables" / "cars-10.csv", delimiter=",", skiprows=1, dtype=int)
     cars = rw.Pairwise.from_comparisons(*rows[rows[:, 3] == 0, 1:3].T)
-    assert best(cars, shape=(3, 4, 3)).distortion == pytest.approx(subset_optimum(cars.probabilities.T, shape=(3, 4, 3)))
-    assert rw.buckets.frontier(cars).under(100).distortion <= rw.buckets.agglomerate(cars, max_dimension=100).distortion
+    assert best(cars, shape=(3, 4, 3)).distortion == pytest.approx(
+        subset_optimum(cars.probabilities.T, shape=(3, 4, 3))
+    )
+    assert (
+        rw.buckets.frontier(cars).under(100).distortion
+        <= rw.buckets.agglomerate(cars, max_dimension=100).distortion
+    )

@@ -10,7 +10,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-import rankwise as rw
 from buckets.reference import cuts, noisy, of_shape, shapes_of, totals
 from oracles import SUSHI, ballots, profiles, uniform
 from rankwise import buckets
@@ -86,7 +85,8 @@ def test_select_minimises_distortion_plus_penalty():
     votes, shapes = noisy(80, 7, 0.3, 0), buckets.all_shapes(7, max_dimension=30)
     chosen = select(votes, shapes=list(cuts(7)), max_dimension=30, random_state=5)
     criteria = {
-        shape: buckets.best(votes, shape=shape).distortion + 2 * rademacher(votes, shape, random_state=5).value
+        shape: buckets.best(votes, shape=shape).distortion
+        + 2 * rademacher(votes, shape, random_state=5).value
         for shape in shapes
     }
     assert {row.shape: row.criterion for row in chosen.candidates} == pytest.approx(criteria)

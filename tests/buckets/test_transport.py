@@ -70,7 +70,9 @@ def test_corollary_6_4(seed, shape):
     consensus = rw.kemeny(votes)
     assume(BucketOrder(consensus.order).agrees_with(votes))
     order = BucketOrder.cut(consensus.order, shape)
-    assert consensus.cost / 15 == pytest.approx(rw.kemeny(project(votes, order)).cost / 15 + distortion(votes, order))
+    assert consensus.cost / 15 == pytest.approx(
+        rw.kemeny(project(votes, order)).cost / 15 + distortion(votes, order)
+    )
 
 
 @given(with_order(profiles()))
@@ -78,7 +80,9 @@ def test_projection_keeps_the_marginals_and_removes_the_rest(case):
     votes, order = case
     projected, level = project(votes, order), order.ranks(votes.items)
     assert not projected.pairwise().wins[level[:, None] > level].any()
-    for bucket, before, after in zip(order, marginals(votes, order), marginals(projected, order), strict=True):
+    for bucket, before, after in zip(
+        order, marginals(votes, order), marginals(projected, order), strict=True
+    ):
         assert before == after
         assert before.items == bucket
         assert np.array_equal(before.pairwise().wins, votes.pairwise().wins[np.ix_(bucket, bucket)])
@@ -94,7 +98,9 @@ def test_wasserstein_and_its_bounds(metric, samples):
     least = linprog(costs, A_eq=balance, b_eq=[*a.weights / a.n_voters, *b.weights / b.n_voters]).fun
     reordered = rw.Rankings.from_ranks(b.ranks[:, ::-1], items=b.items[::-1], weights=b.weights)
     assert wasserstein(a, reordered, metric=metric) == pytest.approx(least, abs=1e-9)
-    assert wasserstein_bound(a, reordered, metric=metric) == pytest.approx(wasserstein_bound(a, b, metric=metric))
+    assert wasserstein_bound(a, reordered, metric=metric) == pytest.approx(
+        wasserstein_bound(a, b, metric=metric)
+    )
     assert wasserstein_bound(a, b, metric=metric) <= least + 1e-9
     if metric != "spearman":
         assert wasserstein_bound(a, b[0], metric=metric) == pytest.approx(wasserstein(a, b[0], metric=metric))
@@ -127,7 +133,11 @@ def test_ties_and_pairs_never_compared_count_half():
         (lambda: distortion(SUSHI, [range(1, 11)], metric="spearman"), TypeError, "ballots themselves"),
         (lambda: distortion(SUSHI, [range(1, 11)], metric="cayley"), ValueError, "metric"),
         (lambda: wasserstein(ballots("ABC", "A", unranked="last"), ballots("ABC")), ValueError, "ballot 2"),
-        (lambda: wasserstein(ballots("ABC", "AB", unranked="unknown"), ballots("ABC")), ValueError, "ballot 2"),
+        (
+            lambda: wasserstein(ballots("ABC", "AB", unranked="unknown"), ballots("ABC")),
+            ValueError,
+            "ballot 2",
+        ),
         (lambda: wasserstein(ballots("AB"), ballots("AC")), ValueError, "'B'"),
         (lambda: wasserstein(uniform(1200, 9), uniform(2, 9)), ValueError, "wasserstein_bound"),
     ],

@@ -52,7 +52,9 @@ class Rademacher(Tabular):
 
     def summary(self) -> list[str]:
         kind = "the exact maximum" if self.exact else "an upper bound on the maximum"
-        return [f"{count(self.n_draws, 'draw')} of signs for {count(self.n_voters, 'voter')}, with {kind} of each"]
+        return [
+            f"{count(self.n_draws, 'draw')} of signs for {count(self.n_voters, 'voter')}, with {kind} of each"
+        ]
 
 
 def counted_voters(data: object, method: str) -> Rankings:
@@ -152,7 +154,11 @@ def averages(votes: Rankings, shapes: list[Shape], n_draws: int, seed: int, run:
     for totals, margins in _signed_margins(votes, n_draws, seed, run):
         extremes = np.empty((len(totals), len(shapes), 2))
         if by_search:
-            job = Job(run.threads, None, lambda reached, _, done=done: run.show(steps("draws")(done + reached, n_draws)))  # type: ignore[misc]
+            job = Job(
+                run.threads,
+                None,
+                lambda reached, _, done=done: run.show(steps("draws")(done + reached, n_draws)),
+            )  # type: ignore[misc]
             extremes[:, searched] = core.extreme_sums(margins, by_search, job).reshape(len(totals), -1, 2)
         if by_bound:
             extremes[:, ~searched] = _bounded_extremes(margins, by_bound)

@@ -69,7 +69,9 @@ def starting_order(pairs: Pairwise, consensus: Any, run: Run, progress: bool | N
     return Start(tuple(pairs.items[place] for place in places), places, proved)
 
 
-def _efficient(objective: Objective, start: Start, cap: int, by_count: bool, run: Run) -> tuple[Ints, Ints, Array]:
+def _efficient(
+    objective: Objective, start: Start, cap: int, by_count: bool, run: Run
+) -> tuple[Ints, Ints, Array]:
     """Each efficient cut's cost, where its sizes begin, and all the sizes."""
     weights = list(accumulate(map(_log, range(1, len(start.labels) + 1)), initial=0))
     job = run.job(steps("cuts"))._replace(seconds=None)
@@ -155,7 +157,9 @@ class Frontier(Tabular):
 
     def _count_under(self, cap: int | None) -> int:
         indices = range(len(self))
-        return len(self) if cap is None else bisect_right(indices, cap, key=lambda i: dimension(self._shape(i)))
+        return (
+            len(self) if cap is None else bisect_right(indices, cap, key=lambda i: dimension(self._shape(i)))
+        )
 
     def under(self, max_dimension: float) -> Cut:
         """The cut of least distortion whose dimension is at most ``max_dimension``."""

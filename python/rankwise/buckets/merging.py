@@ -110,7 +110,9 @@ def _merges(objective: Objective, order: list[int]) -> Iterator[Merge]:
         index = tied[growth[tied].round(9).argmin()]
         (start, middle, end), gain = ends[index : index + 3].tolist(), int(gains[index])
         left, product = left - gain, product * math.comb(end - start, middle - start)
-        yield Merge(start, middle, end, objective.value(gain), objective.value(left), product - 1, len(tied) > 1)
+        yield Merge(
+            start, middle, end, objective.value(gain), objective.value(left), product - 1, len(tied) > 1
+        )
         ends = np.delete(ends, index + 1)
 
 
@@ -155,5 +157,7 @@ def agglomerate(
     done, left = 0, initial
     while left > enough and done < len(path) - 1 and (cap is None or path[done].dimension <= cap):
         done, left = done + 1, path[done].distortion
-    stopped: Reason = "tolerance" if left <= enough else "max_dimension" if done < len(path) - 1 else "two_buckets"
+    stopped: Reason = (
+        "tolerance" if left <= enough else "max_dimension" if done < len(path) - 1 else "two_buckets"
+    )
     return Agglomeration(path, done, stopped, initial, start)

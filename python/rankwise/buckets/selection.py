@@ -103,7 +103,8 @@ class Selection(Tabular):
         buckets = " > ".join("{" + ", ".join(map(str, bucket)) + "}" for bucket in self.order)
         notes = {
             f"chosen among {count(len(self.candidates), 'candidate')}: {buckets}": True,
-            "one bucket has no distortion and no penalty, so it wins unless it is left out": len(self.shape) == 1,
+            "one bucket has no distortion and no penalty, so it wins unless it is left out": len(self.shape)
+            == 1,
             "a tie was broken, for the smaller dimension": self.tied,
             "penalties that are not exact are upper bounds": not self.exact,
             "some searches are not proved optimal (time limit reached)": not self.optimal,
@@ -158,7 +159,11 @@ def select(
     if shapes is not None and consensus is not None:
         raise ValueError("give shapes or consensus, not both; each shape stands for its best bucket order")
     with Run(n_jobs=n_jobs, time_limit=time_limit, progress=progress) as run:
-        votes, cap, seed = check_sample(votes, "select", n_draws), check_cap(max_dimension), seed_of(random_state)
+        votes, cap, seed = (
+            check_sample(votes, "select", n_draws),
+            check_cap(max_dimension),
+            seed_of(random_state),
+        )
         pairs = votes.pairwise(n_jobs=n_jobs)
         objective, found = distortion_objective(pairs), []
         if shapes is None:

@@ -60,7 +60,9 @@ def _least_cost(costs: Floats, supply: Floats, demand: Floats) -> float:
         i, j = np.nonzero(used)
         ends = np.stack([i, n + j], axis=1).ravel()
         balance = csc_array((np.ones(len(ends)), ends, np.arange(0, len(ends) + 1, 2)), shape=(n + m, len(i)))
-        plan = linprog(costs[i, j], A_eq=balance, b_eq=amounts, method="highs-ds", options={"presolve": False})
+        plan = linprog(
+            costs[i, j], A_eq=balance, b_eq=amounts, method="highs-ds", options={"presolve": False}
+        )
         if plan.fun is None:
             raise RuntimeError(f"SciPy could not solve the transport problem: {plan.message}")
         prices, total = plan["eqlin"]["marginals"], plan.fun / 1e4
@@ -113,7 +115,10 @@ def wasserstein_bound(a: Rankings, b: Rankings, *, metric: str = "kendall") -> f
     """
     one_of(metric, "metric", METRICS)
     first, second = _samples(a, b, "wasserstein_bound")
-    ranks, signed = np.concatenate([first.ranks, second.ranks]), np.concatenate([first.shares, -second.shares])
+    ranks, signed = (
+        np.concatenate([first.ranks, second.ranks]),
+        np.concatenate([first.shares, -second.shares]),
+    )
     n = a.n_items
     if metric == "hamming":
         return float(sum(np.abs(np.bincount(places, signed)).sum() for places in ranks.T)) / 2
@@ -123,6 +128,8 @@ def wasserstein_bound(a: Rankings, b: Rankings, *, metric: str = "kendall") -> f
         # Of two items, one reversal moves both by one place.
         return float(np.abs(gaps).sum()) / (2 if metric == "kendall" else 1)
     if n > MAX_TRIPLET_ITEMS:
-        raise ValueError(f"{n:,} items are past the limit of {MAX_TRIPLET_ITEMS} for triplets; keep fewer items")
+        raise ValueError(
+            f"{n:,} items are past the limit of {MAX_TRIPLET_ITEMS} for triplets; keep fewer items"
+        )
     middles = (ranks[:, [middle]] for middle in range(n))
     return float(sum(np.abs((ranks < own).T * signed @ (ranks > own)).sum() for own in middles)) / (n - 2)

@@ -30,24 +30,39 @@ fn fits(shape: &[usize], n: usize) -> bool {
 /// The cells of a stack of square matrices, and their side.
 fn stack<'a>(matrices: &'a PyReadonlyArray3<f64>, most: usize) -> PyResult<(&'a [f64], usize)> {
     let n = matrices.shape()[1];
-    require(matrices.is_c_contiguous() && matrices.shape()[2] == n, "the matrices must be square and C-contiguous")?;
+    require(
+        matrices.is_c_contiguous() && matrices.shape()[2] == n,
+        "the matrices must be square and C-contiguous",
+    )?;
     require((1..=most).contains(&n), "there are too few or too many items")?;
     Ok((matrices.as_slice()?, n))
 }
 
 #[pyfunction]
-fn solve(py: Python, costs: PyReadonlyArray2<i64>, shape: Option<Vec<usize>>, count: Option<usize>, tolerance: i64, job: Job) -> PyResult<Found> {
+fn solve(
+    py: Python,
+    costs: PyReadonlyArray2<i64>,
+    shape: Option<Vec<usize>>,
+    count: Option<usize>,
+    tolerance: i64,
+    job: Job,
+) -> PyResult<Found> {
     let costs = to_costs(&costs)?;
     require(shape.as_ref().is_none_or(|shape| fits(shape, costs.n())), "the shape does not fit the items")?;
     require(count.is_none_or(|count| (1..=costs.n()).contains(&count)), "the buckets do not fit the items")?;
     let plan = shape.as_deref().map(Plan::Shape).or(count.map(Plan::Count)).unwrap_or(Plan::Free);
-    let ((best, unique), raised) = job.run_keeping(py, |control| buckets::solve(&costs, plan, tolerance, control));
+    let ((best, unique), raised) =
+        job.run_keeping(py, |control| buckets::solve(&costs, plan, tolerance, control));
     Ok((best.levels.0, best.cost, best.bound, unique, raised))
 }
 
 /// The tied ranks of every problem, end to end.
 #[pyfunction]
-fn batch_tiers<'py>(py: Python<'py>, probabilities: PyReadonlyArray3<f64>, job: Job) -> PyResult<Vector<'py, i64>> {
+fn batch_tiers<'py>(
+    py: Python<'py>,
+    probabilities: PyReadonlyArray3<f64>,
+    job: Job,
+) -> PyResult<Vector<'py, i64>> {
     let (cells, n) = stack(&probabilities, buckets::MAX_ITEMS)?;
     let mut ranks = vec![0; cells.len() / n];
     job.run(py, |control| batch::solve(cells, n, &mut ranks, control))?;
@@ -55,11 +70,20 @@ fn batch_tiers<'py>(py: Python<'py>, probabilities: PyReadonlyArray3<f64>, job: 
 }
 
 #[pyfunction]
-fn efficient_cuts<'py>(py: Python<'py>, costs: PyReadonlyArray2<i64>, order: Vec<u32>, weights: Vec<u128>, cap: u128, by_count: bool, job: Job) -> PyResult<Option<Front<'py>>> {
+fn efficient_cuts<'py>(
+    py: Python<'py>,
+    costs: PyReadonlyArray2<i64>,
+    order: Vec<u32>,
+    weights: Vec<u128>,
+    cap: u128,
+    by_count: bool,
+    job: Job,
+) -> PyResult<Option<Front<'py>>> {
     let costs = to_costs(&costs)?;
     let order = convert::order(order, costs.n())?;
     require(weights.len() > costs.n(), "each bucket size needs a weight")?;
-    let found = job.run(py, |control| frontier::solve(&Cuts::new(&costs, &order), &weights, cap, by_count, control))?;
+    let found =
+        job.run(py, |control| frontier::solve(&Cuts::new(&costs, &order), &weights, cap, by_count, control))?;
     Ok(found.map(|cuts| {
         (
             PyArray1::from_iter(py, cuts.iter().map(|cut| cut.cost)),
@@ -71,9 +95,17 @@ fn efficient_cuts<'py>(py: Python<'py>, costs: PyReadonlyArray2<i64>, order: Vec
 
 /// The largest and smallest sum of margins, by draw and then by shape.
 #[pyfunction]
-fn extreme_sums<'py>(py: Python<'py>, margins: PyReadonlyArray3<f64>, shapes: Vec<Vec<usize>>, job: Job) -> PyResult<Vector<'py, f64>> {
+fn extreme_sums<'py>(
+    py: Python<'py>,
+    margins: PyReadonlyArray3<f64>,
+    shapes: Vec<Vec<usize>>,
+    job: Job,
+) -> PyResult<Vector<'py, f64>> {
     let (cells, n) = stack(&margins, extremes::MAX_ITEMS)?;
-    require(!shapes.is_empty() && shapes.iter().all(|shape| fits(shape, n)), "a shape does not fit the items")?;
+    require(
+        !shapes.is_empty() && shapes.iter().all(|shape| fits(shape, n)),
+        "a shape does not fit the items",
+    )?;
     Ok(job.run(py, |control| extremes::solve(cells, n, &shapes, control))?.into_flattened().into_pyarray(py))
 }
 

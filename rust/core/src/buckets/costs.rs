@@ -86,7 +86,11 @@ impl Costs {
 
     pub fn total(&self, levels: &Levels) -> i64 {
         let after = |(i, &own): (usize, &u32)| -> i64 {
-            self.row(i).iter().zip(levels.iter()).map(|(&cost, &level)| if own < level { cost } else { 0 }).sum()
+            self.row(i)
+                .iter()
+                .zip(levels.iter())
+                .map(|(&cost, &level)| if own < level { cost } else { 0 })
+                .sum()
         };
         levels.iter().enumerate().map(after).sum()
     }

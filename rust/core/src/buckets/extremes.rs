@@ -42,14 +42,24 @@ impl Sets {
 
 /// The best value of each set of `end` items whose last bucket holds `size`, given those of `end - size`.
 #[inline(always)]
-fn extend(margins: &[Lanes], sets: &Sets, before: &[Lanes], end: usize, size: usize, control: &Control) -> Result<Vec<Lanes>, Cancelled> {
+fn extend(
+    margins: &[Lanes],
+    sets: &Sets,
+    before: &[Lanes],
+    end: usize,
+    size: usize,
+    control: &Control,
+) -> Result<Vec<Lanes>, Cancelled> {
     let n = sets.of_size.len() - 1;
     let (mut values, mut steps) = (Vec::with_capacity(sets.of_size[end].len()), 0);
     let (mut items, mut columns) = ([0; MAX_ITEMS], [Lanes::default(); MAX_ITEMS]);
     // The bucket under construction: its members' places in `items`, and the sum and the rest at each depth.
     let (mut chosen, mut sums, mut rests) = ([0; MAX_ITEMS], [Lanes::default(); MAX_ITEMS], [0; MAX_ITEMS]);
     for &set in &sets.of_size[end] {
-        items.iter_mut().zip((0..n).filter(|item| set >> item & 1 == 1)).for_each(|(slot, item)| *slot = item);
+        items
+            .iter_mut()
+            .zip((0..n).filter(|item| set >> item & 1 == 1))
+            .for_each(|(slot, item)| *slot = item);
         // Margins inside the bucket cancel, so it gains the sum of its items' columns over the whole set.
         for place in 0..end {
             let row = &margins[items[place] * n..][..n];
@@ -66,7 +76,10 @@ fn extend(margins: &[Lanes], sets: &Sets, before: &[Lanes], end: usize, size: us
                 for place in next..end {
                     let rest = sets.place[(rests[depth] ^ 1 << items[place]) as usize] as usize;
                     let value = add(&add(&sums[depth], &columns[place]), &before[rest]);
-                    best = std::array::from_fn(|lane| if value[lane] > best[lane] { value[lane] } else { best[lane] });
+                    best =
+                        std::array::from_fn(
+                            |lane| if value[lane] > best[lane] { value[lane] } else { best[lane] },
+                        );
                 }
                 steps += end;
             } else if next + size - depth <= end {
@@ -91,7 +104,12 @@ fn extend(margins: &[Lanes], sets: &Sets, before: &[Lanes], end: usize, size: us
 }
 
 /// For each antisymmetric `n x n` matrix of `margins`, and each shape, the largest and the smallest sum.
-pub fn solve(margins: &[f64], n: usize, shapes: &[Vec<usize>], control: &Control) -> Result<Vec<[f64; 2]>, Cancelled> {
+pub fn solve(
+    margins: &[f64],
+    n: usize,
+    shapes: &[Vec<usize>],
+    control: &Control,
+) -> Result<Vec<[f64; 2]>, Cancelled> {
     let sets = Sets::new(n);
     let mut turns: Vec<usize> = (0..shapes.len()).collect();
     turns.sort_by_key(|&index| &shapes[index]);

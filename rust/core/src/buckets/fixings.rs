@@ -56,7 +56,12 @@ impl Fixings {
                 let rules = if before {
                     [(az, false, zb, true), (zb, false, az, true), (bz, true, az, true), (za, true, zb, true)]
                 } else {
-                    [(bz, false, az, false), (za, false, zb, false), (az, true, bz, true), (zb, true, za, true)]
+                    [
+                        (bz, false, az, false),
+                        (za, false, zb, false),
+                        (az, true, bz, true),
+                        (zb, true, za, true),
+                    ]
                 };
                 for (given, is, then, value) in rules {
                     if self.values[given] == Some(is) {

@@ -47,7 +47,9 @@ fn merge(front: &mut Vec<Point>, from: &[Point], bucket: Point, spare: &mut Vec<
             continue;
         }
         let lighter = &front[copied.min(seen)..seen];
-        spare.extend_from_slice(&lighter[..lighter.len() - usize::from(lighter.last().is_some_and(|last| last.weight == weight))]);
+        spare.extend_from_slice(
+            &lighter[..lighter.len() - usize::from(lighter.last().is_some_and(|last| last.weight == weight))],
+        );
         spare.push(Point { weight, cost, start: bucket.start, parent: next as u32 });
         copied = copied.max(seen);
         copied += gallop(&front[copied..], |other| other.cost >= cost);
@@ -62,7 +64,13 @@ fn merge(front: &mut Vec<Point>, from: &[Point], bucket: Point, spare: &mut Vec<
 /// The efficient cuts of weight at most `cap`, lightest first, where a bucket of `size` items weighs
 /// `weights[size]`; or, with `by_count`, the cheapest such cut into each number of buckets.
 /// `None` if that takes over `MAX_POINTS`.
-pub fn solve(cuts: &Cuts, weights: &[u128], cap: u128, by_count: bool, control: &Control) -> Result<Option<Vec<Cut>>, Cancelled> {
+pub fn solve(
+    cuts: &Cuts,
+    weights: &[u128],
+    cap: u128,
+    by_count: bool,
+    control: &Control,
+) -> Result<Option<Vec<Cut>>, Cancelled> {
     let (n, shift) = (cuts.n(), usize::from(by_count));
     // The front of each prefix, and with `by_count` of each number of buckets in it.
     let mut fronts = vec![vec![vec![Point::default()]]];
@@ -72,9 +80,14 @@ pub fn solve(cuts: &Cuts, weights: &[u128], cap: u128, by_count: bool, control: 
         let mut layers = vec![Vec::new(); shift];
         for layer in shift..=shift * end {
             // Starts that end efficient cuts of the last prefix go first, as they rule out most others.
-            let mut starts: Vec<usize> = (layer - shift..end).filter(|start| weights[end - start] <= cap).collect();
+            let mut starts: Vec<usize> =
+                (layer - shift..end).filter(|start| weights[end - start] <= cap).collect();
             let mut used = vec![0usize; end];
-            fronts[end - 1].get(layer).into_iter().flatten().for_each(|point| used[point.start as usize] += 1);
+            fronts[end - 1]
+                .get(layer)
+                .into_iter()
+                .flatten()
+                .for_each(|point| used[point.start as usize] += 1);
             starts.sort_by_key(|&start| std::cmp::Reverse(used[start]));
             for (turn, start) in starts.into_iter().enumerate() {
                 if turn % 16 == 0 {

@@ -22,7 +22,8 @@ fn best_shape(costs: &Costs, plan: Plan, order: &[u32], control: &Control) -> Ve
         }
         for end in layer.max(1)..=n + layer + 1 - layers {
             let before = &table[(layer - shift) * (n + 1)..];
-            let options = (layer - shift..end).map(|start| (before[start].0 + cuts.bucket(start, end), start));
+            let options =
+                (layer - shift..end).map(|start| (before[start].0 + cuts.bucket(start, end), start));
             table[layer * (n + 1) + end] = options.min().expect("a bucket may start somewhere");
         }
     }
@@ -101,7 +102,10 @@ impl Swaps<'_> {
     fn new<'a>(costs: &'a Costs, levels: &Levels) -> Swaps<'a> {
         let width = 2 * levels.count() + 1;
         let mut slots = vec![0; width * costs.n()];
-        slots.chunks_exact_mut(width).enumerate().for_each(|(item, row)| slot_costs(costs, levels, item, row));
+        slots
+            .chunks_exact_mut(width)
+            .enumerate()
+            .for_each(|(item, row)| slot_costs(costs, levels, item, row));
         Swaps { costs, width, slots }
     }
 
@@ -144,7 +148,8 @@ pub fn from_order(costs: &Costs, plan: Plan, order: &[u32], control: &Control) -
     loop {
         let mut levels = Levels::cut(&order, &best_shape(costs, plan, &order, control));
         move_items(costs, plan, &mut levels, control);
-        while !matches!(plan, Plan::Free) && swap_items(costs, &mut levels, control) && !control.should_stop() {
+        while !matches!(plan, Plan::Free) && swap_items(costs, &mut levels, control) && !control.should_stop()
+        {
             move_items(costs, plan, &mut levels, control);
         }
         let cost = costs.total(&levels);

@@ -68,7 +68,14 @@ fn pairs(size: usize) -> usize {
 }
 
 /// Improves `start` to an optimum. If the job stops or `budget` cells are read first, only its bound improves.
-pub fn solve(costs: &Costs, plan: Plan, leaders: &[Vec<u32>], start: Solution, budget: u64, control: &Control) -> Solution {
+pub fn solve(
+    costs: &Costs,
+    plan: Plan,
+    leaders: &[Vec<u32>],
+    start: Solution,
+    budget: u64,
+    control: &Control,
+) -> Solution {
     let (n, count) = (costs.n(), start.levels.count());
     let set_of = |items: &mut dyn Iterator<Item = u32>| {
         let mut set = vec![0; n.div_ceil(64)];
@@ -135,7 +142,9 @@ impl Peel<'_> {
     /// The fewest pairs that the last `count` buckets, of `size` items in all, separate.
     fn separated(&self, size: usize, count: usize) -> usize {
         match self.plan {
-            Plan::Shape(shape) => pairs(size) - shape[shape.len() - count..].iter().map(|&s| pairs(s)).sum::<usize>(),
+            Plan::Shape(shape) => {
+                pairs(size) - shape[shape.len() - count..].iter().map(|&s| pairs(s)).sum::<usize>()
+            }
             _ => pairs(size) - pairs(size + 1 - count),
         }
     }
@@ -168,7 +177,9 @@ impl Peel<'_> {
 
     /// The least cost of a state if that is below `limit`, and else a lower bound of at least `limit`.
     fn least(&mut self, state: &State, limit: i64) -> Result<i64, Stopped> {
-        if let Some(known) = self.known.get(state).filter(|known| known.first.is_some() || known.bound >= limit) {
+        if let Some(known) =
+            self.known.get(state).filter(|known| known.first.is_some() || known.bound >= limit)
+        {
             return Ok(known.bound);
         }
         let (mut choice, count) = (self.choice(state, limit), state[state.len() - 1] as usize);
@@ -181,7 +192,10 @@ impl Peel<'_> {
         let known = if count == 2 {
             let cuts = sizes.map(|place| (choice.sums[place] - self.inside(place), place));
             let (bound, place) = cuts.min().expect("two buckets fit");
-            Known { bound, first: (bound < limit).then(|| choice.rows[..place].iter().map(|row| row.1).collect()) }
+            Known {
+                bound,
+                first: (bound < limit).then(|| choice.rows[..place].iter().map(|row| row.1).collect()),
+            }
         } else {
             let least_sums = self.least_sums(state, self.separated(size, count));
             let floor = self.floor(&choice, &least_sums, count);
@@ -217,7 +231,8 @@ impl Peel<'_> {
             self.spend(8)?;
             // An item's leaders have rows no dearer than its own among any remaining items, so they come first.
             let (row, item) = choice.rows[place];
-            if self.leaders[item as usize].iter().zip(&choice.rest).all(|(leaders, rest)| leaders & rest == 0) {
+            if self.leaders[item as usize].iter().zip(&choice.rest).all(|(leaders, rest)| leaders & rest == 0)
+            {
                 flip(&mut choice.rest, item);
                 choice.picked.push(item);
                 self.pick(choice, place + 1, wanted - 1, cost + row)?;

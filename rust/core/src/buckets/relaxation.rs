@@ -63,7 +63,13 @@ fn clip(value: f64) -> f64 {
 impl Relaxation {
     pub fn new(model: &Model, x: Vec<f64>) -> Relaxation {
         let y = x.iter().zip(model.costs.cells()).map(|(x, &cost)| x - cost as f64 / model.scale).collect();
-        Relaxation { x, y, triangles: Vec::new(), pairs: Vec::new(), prices: vec![0.0; model.equations.len()] }
+        Relaxation {
+            x,
+            y,
+            triangles: Vec::new(),
+            pairs: Vec::new(),
+            prices: vec![0.0; model.equations.len()],
+        }
     }
 
     pub fn impose(&mut self, fixings: &Fixings) {
@@ -141,7 +147,8 @@ impl Relaxation {
         reduced.extend(model.costs.cells().iter().map(|&cost| i128::from(cost << dual.shift)));
         let mut value = 0;
         for row in &self.triangles {
-            let ([ik, ij, jk], multiplier) = (row.sides.map(|side| side as usize), whole(row.multiplier).max(0));
+            let ([ik, ij, jk], multiplier) =
+                (row.sides.map(|side| side as usize), whole(row.multiplier).max(0));
             reduced[ik] += multiplier;
             reduced[ij] -= multiplier;
             reduced[jk] -= multiplier;
@@ -153,7 +160,10 @@ impl Relaxation {
         }
         for (equation, &price) in model.equations.iter().zip(&self.prices) {
             let price = whole(price);
-            equation.terms.iter().for_each(|&(variable, weight)| reduced[variable] += price * i128::from(weight));
+            equation
+                .terms
+                .iter()
+                .for_each(|&(variable, weight)| reduced[variable] += price * i128::from(weight));
             value -= price * i128::from(equation.total);
         }
         for (&cost, fixed) in reduced.iter().zip(fixings.values()) {
@@ -185,7 +195,8 @@ impl Equation {
             return 0.0;
         }
         let change = excess / (slope + 1.0);
-        let moved = |&(variable, weight): &(usize, i64)| weight as f64 * clip(y[variable] - change * weight as f64);
+        let moved =
+            |&(variable, weight): &(usize, i64)| weight as f64 * clip(y[variable] - change * weight as f64);
         let left = self.terms.iter().map(moved).sum::<f64>() - self.total as f64;
         if left * excess < 0.0 { change * excess / (excess - left) } else { change }
     }

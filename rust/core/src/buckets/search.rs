@@ -47,20 +47,36 @@ pub fn solve(problem: &Problem, start: Solution, control: &Control, report: &dyn
     let (n, size) = (problem.costs.n(), problem.fixings.n());
     let padded = Costs::new(size, |i, j| if i < n && j < n { problem.costs.get(i, j) } else { 0 });
     let mean = padded.cells().iter().map(|cost| cost.abs() as f64).sum::<f64>() / (n * n) as f64;
-    let model = Model { costs: &padded, equations: problem.equations, scale: (knob("SCALE", 1.0) * mean).max(1e-3) };
+    let model =
+        Model { costs: &padded, equations: problem.equations, scale: (knob("SCALE", 1.0) * mean).max(1e-3) };
     let level = |item: usize| if item < n { start.levels[item] } else { (item - n) as u32 };
     let x = (0..size * size).map(|variable| f64::from(level(variable / size) < level(variable % size)));
     let relaxation = Relaxation::new(&model, x.collect());
     let mut open = vec![Node { relaxation, fixings: problem.fixings.clone(), bound: start.bound }];
     let (step, dual, random) = (problem.costs.step(), Dual::default(), random::stream(0, 0));
-    let mut search = Search { problem, model, control, step, best: start, dual, random, window: knob("WINDOW", 6.0) as usize, stall: knob("STALL", 0.15), rounds: 0 };
+    let mut search = Search {
+        problem,
+        model,
+        control,
+        step,
+        best: start,
+        dual,
+        random,
+        window: knob("WINDOW", 6.0) as usize,
+        stall: knob("STALL", 0.15),
+        rounds: 0,
+    };
     // The least bound of the closed nodes, which is below the best cost only within the tolerance.
     let mut closed = i64::MAX;
-    let mut nodes = 0; let mut root = 0; let first = search.best.cost;
+    let mut nodes = 0;
+    let mut root = 0;
+    let first = search.best.cost;
     while let Some(mut node) = open.pop() {
         let others = open.iter().map(|node| node.bound).fold(closed, i64::min);
         let branch = search.tighten(&mut node, &|bound, cost| report(bound.min(others).min(cost), cost));
-        if nodes == 0 { root = node.bound; }
+        if nodes == 0 {
+            root = node.bound;
+        }
         nodes += 1;
         match branch {
             None => closed = closed.min(search.best.cost - problem.tolerance),
@@ -77,7 +93,14 @@ pub fn solve(problem: &Problem, start: Solution, control: &Control, report: &dyn
             }
         }
     }
-    if knob("TRACE", 0.0) > 0.0 { eprintln!("  n {n} nodes {nodes} rounds {} rootgap {} first {}", search.rounds, (search.best.cost - root) / step, (first - search.best.cost) / step); }
+    if knob("TRACE", 0.0) > 0.0 {
+        eprintln!(
+            "  n {n} nodes {nodes} rounds {} rootgap {} first {}",
+            search.rounds,
+            (search.best.cost - root) / step,
+            (first - search.best.cost) / step
+        );
+    }
     search.best.bound = closed.min(search.best.cost).max(search.best.bound);
     search.best
 }
@@ -141,7 +164,8 @@ impl Search<'_> {
         let (n, size) = (self.problem.costs.n(), self.model.costs.n());
         let score = |i: usize| (0..n).map(|j| x[i * size + j] - x[j * size + i]).sum::<f64>();
         let order = Order::by_score(&(0..n).map(score).collect::<Vec<_>>());
-        let found: (i64, Levels) = local::from_order(self.problem.costs, self.problem.plan, &order, self.control);
+        let found: (i64, Levels) =
+            local::from_order(self.problem.costs, self.problem.plan, &order, self.control);
         if found.0 < self.best.cost {
             (self.best.cost, self.best.levels) = found;
         }

@@ -21,7 +21,8 @@ fn anchor(n: usize, shape: &[usize], leaders: &[Vec<u32>]) -> (Vec<Equation>, Fi
         leaders[i].iter().for_each(|&leader| fixings.set(before(i, leader as usize), false));
         // An item is after one anchor or before the next.
         for anchor in n + 1..size {
-            equations.push(Equation { terms: vec![(before(anchor - 1, i), 1), (before(i, anchor), 1)], total: 1 });
+            equations
+                .push(Equation { terms: vec![(before(anchor - 1, i), 1), (before(i, anchor), 1)], total: 1 });
         }
         // The items after it are those of the buckets after it, and likewise before it.
         let weight = |j: usize| if j < n { 1 } else { -(shape[j - n] as i64) };
@@ -53,7 +54,14 @@ fn solve_sorted(costs: &Costs, plan: Plan, tolerance: i64, control: &Control) ->
     let (Plan::Shape(shape), true) = (plan, n > ALWAYS_PEEL) else {
         return peel::solve(costs, plan, &leaders, start, u64::MAX, control);
     };
-    let best = peel::solve(costs, plan, &leaders, start, search::knob("PEEL", 100.0) as u64 * (n as u64).pow(3), control);
+    let best = peel::solve(
+        costs,
+        plan,
+        &leaders,
+        start,
+        search::knob("PEEL", 100.0) as u64 * (n as u64).pow(3),
+        control,
+    );
     if best.cost == best.bound || control.should_stop() {
         return best;
     }
@@ -73,5 +81,8 @@ pub fn solve(costs: &Costs, plan: Plan, tolerance: i64, control: &Control) -> So
     }
     let order = costs.borda();
     let best = solve_sorted(&costs.select(&order), plan, tolerance, control);
-    Solution { levels: Levels(order.ranks().iter().map(|&place| best.levels[place as usize]).collect()), ..best }
+    Solution {
+        levels: Levels(order.ranks().iter().map(|&place| best.levels[place as usize]).collect()),
+        ..best
+    }
 }

@@ -23,7 +23,8 @@ pub fn solve(costs: &Costs, plan: Plan, tolerance: i64) -> (Levels, bool) {
     let mut inside = vec![0; 1 << n];
     for set in 1..1usize << n {
         let (item, rest) = (set.trailing_zeros() as usize, set & (set - 1));
-        inside[set] = inside[rest] + members(rest).map(|j| costs.get(item, j) + costs.get(j, item)).sum::<i64>();
+        inside[set] =
+            inside[rest] + members(rest).map(|j| costs.get(item, j) + costs.get(j, item)).sum::<i64>();
     }
     // Only `Count` needs to know how many buckets a set was cut into; a shape fixes it through the size.
     let (layers, shift) = if let Plan::Count(count) = plan { (count + 1, 1) } else { (1, 0) };

@@ -53,11 +53,16 @@ pub fn solve(costs: &Costs, tolerance: i64, control: &Control) -> Solution {
         (bound, cost) = (bound - best.bound, cost - best.cost);
         if needs_no_ties(part) {
             let ordered = strict(part, tolerance, control);
-            *best = if ordered.cost <= best.cost { ordered } else { Solution { bound: ordered.bound, ..best.clone() } };
+            *best = if ordered.cost <= best.cost {
+                ordered
+            } else {
+                Solution { bound: ordered.bound, ..best.clone() }
+            };
         } else {
             let fixings = Fixings::new(part.n());
             let problem = Problem { costs: part, plan: Plan::Free, equations: &[], fixings, tolerance };
-            *best = search::solve(&problem, best.clone(), control, &|b, c| control.report(bound + b, cost + c));
+            *best =
+                search::solve(&problem, best.clone(), control, &|b, c| control.report(bound + b, cost + c));
         }
         (bound, cost) = (bound + best.bound, cost + best.cost);
     }
