@@ -1,0 +1,9 @@
+from rankwise._job import Job
+from rankwise._types import Array, Ints
+
+def survey(
+    wins: Ints, tolerance: int, need: int, job: Job
+) -> tuple[
+    tuple[list[int], int, int], tuple[Array, bool, list[list[int]], bool] | None, BaseException | None
+]: ...
+def is_unique(wins: Ints, optimum: list[int], tolerance: int, job: Job) -> bool | None: ...

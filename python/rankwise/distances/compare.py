@@ -26,7 +26,7 @@ def _fill(
         fault = kernel(left.levels, right.levels, a.gaps or b.gaps, metric, out, job)
     if fault:
         raise ValueError(
-            f"{a.first_tie() or b.first_tie()}, and the {metric[0].title()} distance has no meaning for ties; "
+            f"{a.first_tie() or b.first_tie()}, and the {metric[0].title()} distance takes no ties; "
             "use kendall or footrule"
         )
     return out

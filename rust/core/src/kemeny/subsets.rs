@@ -5,6 +5,7 @@
 //! stays one when its opening is replaced by the best order of the same set, so one order per set is enough.
 
 use std::array::from_fn;
+use std::hint::select_unpredictable;
 
 use crate::margins::Margins;
 use crate::order::Order;
@@ -27,6 +28,8 @@ struct Opening {
     parent: u16,
     last: u8,
 }
+
+const UNUSED: Opening = Opening { value: i64::MIN, set: 0, parent: 0, last: 0 };
 
 /// The margins of one problem, and memory that is reused for the next.
 pub struct Solver {
@@ -71,7 +74,7 @@ impl Solver {
     pub fn new(n: usize) -> Solver {
         assert!(n <= MAX_ITEMS, "too many items for the subset solver");
         let rows = [[0; MAX_ITEMS]; MAX_ITEMS];
-        let (openings, leads) = (Vec::with_capacity(4 * n), Vec::with_capacity(4 * n));
+        let (openings, leads) = (vec![UNUSED; 4 * MAX_ITEMS], Vec::with_capacity(4 * n));
         Solver { n, rows, openings, leads, index: vec![0; 1 << n] }
     }
 
@@ -132,30 +135,32 @@ impl Solver {
         for lead in &mut least {
             *lead = (*lead).max(0);
         }
-        openings.clear();
         leads.clear();
-        openings.push(Opening { value: 0, set: 0, parent: 0, last: 0 });
         leads.push([0; MAX_ITEMS]);
+        openings[0] = Opening { value: 0, ..UNUSED };
         // Openings are queued by size, so each is final before it is extended.
-        let mut at = 0;
-        while let Some(&Opening { value, set, parent, last }) = openings.get(at) {
+        let (mut at, mut count) = (0, 1);
+        while at < count {
+            let Opening { value, set, parent, last } = openings[at];
             let mut allowed = items & !set;
             if at > 0 {
                 leads.push(sum(&leads[parent as usize], &rows[last as usize]));
                 allowed &= !beaten_by[last as usize];
             }
+            if openings.len() < count + MAX_ITEMS {
+                openings.resize(2 * count + MAX_ITEMS, UNUSED);
+            }
             let lead = &leads[at];
             for item in members(allowed & those(|i| lead[i] >= least[i])) {
                 let set = set | 1 << item;
                 let longer = Opening { value: value + lead[item], set, parent: at as u16, last: item as u8 };
-                match index[set as usize] as usize {
-                    0 => {
-                        index[set as usize] = openings.len() as u16;
-                        openings.push(longer);
-                    }
-                    known if longer.value > openings[known].value => openings[known] = longer,
-                    _ => {}
-                }
+                let known = index[set as usize] as usize;
+                let slot = select_unpredictable(known == 0, count, known);
+                count += usize::from(known == 0);
+                index[set as usize] = slot as u16;
+                // A worse order is written over the empty opening, which is done with: that saves a branch.
+                let better = longer.value > openings[slot].value;
+                openings[select_unpredictable(better, slot, 0)] = longer;
             }
             at += 1;
         }
@@ -164,7 +169,9 @@ impl Solver {
             *place = openings[at as usize].last.into();
             at = openings[at as usize].parent;
         }
-        openings.iter().for_each(|opening| index[opening.set as usize] = 0);
+        for opening in &mut openings[1..count] {
+            (index[opening.set as usize], opening.value) = (0, UNUSED.value);
+        }
     }
 }
 
