@@ -1,0 +1,10 @@
+from rankwise._job import Job
+from rankwise._types import Array, Floats
+from rankwise.data.storage import Lists
+from rankwise.models.profile import Profile
+
+def sample_mallows(center: list[int], phi: Floats, seed: int, out: Array, job: Job) -> None: ...
+def setbacks(lists: Lists, center: list[int], job: Job) -> Array: ...
+def luce_pass(
+    profile: Profile, log_worths: Floats, vector: Floats | None, job: Job
+) -> tuple[Floats, Floats]: ...

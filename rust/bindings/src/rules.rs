@@ -1,7 +1,144 @@
-//! Rules.
+//! Voting rules and the bootstrap.
 
+use std::time::Duration;
+
+use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1, PyReadonlyArray2, PyReadwriteArray2};
 use pyo3::prelude::*;
+use rankwise_core::margins::Margins;
+use rankwise_core::rules::profile::Profile;
+use rankwise_core::rules::resample::{self, Resample};
+use rankwise_core::rules::{assignment, locking, places, tables};
 
-pub fn register(_module: &Bound<PyModule>) -> PyResult<()> {
-    Ok(())
+use crate::convert::{self, PyLists, require};
+use crate::job::Job;
+
+pub type Vector<'py, T> = Bound<'py, PyArray1<T>>;
+
+/// `rankwise.models.profile.Profile`: the lists, the weights, the number of items, and whether gaps are last.
+#[derive(FromPyObject)]
+pub struct PyProfile<'py>(PyLists<'py>, Option<PyReadonlyArray1<'py, i64>>, usize, bool);
+
+impl PyProfile<'_> {
+    pub fn view(&self) -> PyResult<Profile<'_>> {
+        let weights = self.1.as_ref().map(PyReadonlyArray1::as_slice).transpose()?;
+        Ok(Profile { lists: self.0.view()?, weights, n: self.2, last: self.3 })
+    }
+}
+
+#[pyfunction]
+fn points<'py>(
+    py: Python<'py>,
+    profile: PyProfile,
+    points: PyReadonlyArray1<f64>,
+    share_rest: bool,
+    job: Job,
+) -> PyResult<(Vector<'py, f64>, Vector<'py, i64>)> {
+    let (profile, points) = (profile.view()?, points.as_slice()?);
+    require(points.len() == profile.n, "each place needs its points")?;
+    let (totals, listed) = job.run(py, |control| places::points(profile, points, share_rest, control))?;
+    Ok((totals.into_pyarray(py), listed.into_pyarray(py)))
+}
+
+#[pyfunction]
+fn medians<'py>(py: Python<'py>, profile: PyProfile, job: Job) -> PyResult<Vector<'py, f64>> {
+    let profile = profile.view()?;
+    Ok(job.run(py, |control| places::medians(profile, control))?.into_pyarray(py))
+}
+
+/// Fills `out`, which is zero, with the table of `kind`.
+#[pyfunction]
+fn table(
+    py: Python,
+    profile: PyProfile,
+    kind: &str,
+    mut out: PyReadwriteArray2<f64>,
+    job: Job,
+) -> PyResult<()> {
+    let (profile, out) = (profile.view()?, out.as_slice_mut()?);
+    require(out.len() == profile.n * profile.n, "the table needs a row and a column per item")?;
+    require(["footrule", "lehmer", "mc2", "mc3"].contains(&kind), "unknown kind of table")?;
+    job.run(py, |control| match kind {
+        "footrule" => tables::footrule(profile, out, control),
+        "lehmer" => tables::lehmer(profile, out, control),
+        _ => tables::steps(profile, kind == "mc3", out, control),
+    })
+}
+
+#[pyfunction]
+fn assign(py: Python, costs: PyReadonlyArray2<f64>, guess: Vec<u32>, job: Job) -> PyResult<(Vec<u32>, bool)> {
+    let (costs, n) = convert::square(&costs)?;
+    let guess = convert::order(guess, n)?;
+    let (order, tied) = job.run(py, |control| assignment::solve(costs, &guess, control))?;
+    Ok((order.0, tied))
+}
+
+#[pyfunction]
+fn schulze(py: Python, wins: PyReadonlyArray2<i64>, least: i64, job: Job) -> PyResult<Vec<u32>> {
+    let (wins, n) = convert::square(&wins)?;
+    job.run(py, |control| locking::schulze(&Margins::from_wins(wins, n), least, control))
+}
+
+/// The depths are aligned with `priority`, the order that settles equal margins.
+#[pyfunction]
+fn ranked_pairs(
+    py: Python,
+    wins: PyReadonlyArray2<i64>,
+    least: i64,
+    priority: Vec<u32>,
+    job: Job,
+) -> PyResult<(Vec<u32>, bool)> {
+    let (wins, n) = convert::square(&wins)?;
+    let priority = convert::order(priority, n)?;
+    job.run(py, |control| {
+        let margins = Margins::from_wins(wins, n);
+        control.check()?;
+        locking::ranked_pairs(&margins.select(&priority), least, control)
+    })
+}
+
+#[pyfunction]
+fn distinct<'py>(
+    py: Python<'py>,
+    profile: PyProfile,
+    job: Job,
+) -> PyResult<(Vector<'py, i64>, Vector<'py, i64>)> {
+    let profile = profile.view()?;
+    let (firsts, weights) = job.run(py, |control| resample::distinct(profile, control))?;
+    Ok((firsts.into_pyarray(py), weights.into_pyarray(py)))
+}
+
+/// Places from 0 and whether they are proved.
+type Solved<'py> = Option<(Vector<'py, u32>, bool)>;
+
+/// Takes the wins, tolerance and index of each resample. Also returns the exception that ended the job.
+#[pyfunction]
+fn solve_resamples<'py>(
+    py: Python<'py>,
+    resamples: Vec<(PyReadonlyArray2<i64>, i64, u64)>,
+    n: usize,
+    seed: u64,
+    seconds_each: Option<f64>,
+    job: Job,
+) -> PyResult<(Vec<Solved<'py>>, Option<PyErr>)> {
+    let mut views = Vec::new();
+    for (wins, tolerance, index) in &resamples {
+        let (wins, side) = convert::square(wins)?;
+        require(side == n, "every resample needs the same items")?;
+        views.push(Resample { wins, tolerance: *tolerance, index: *index });
+    }
+    let each = seconds_each.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    let (solved, raised) = job.run_keeping(py, |control| resample::solve(&views, n, seed, each, control));
+    let solved = solved.into_iter().map(|one| one.map(|(ranks, proved)| (ranks.0.into_pyarray(py), proved)));
+    Ok((solved.collect(), raised))
+}
+
+pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
+    module.add_function(wrap_pyfunction!(points, module)?)?;
+    module.add_function(wrap_pyfunction!(medians, module)?)?;
+    module.add_function(wrap_pyfunction!(table, module)?)?;
+    module.add_function(wrap_pyfunction!(assign, module)?)?;
+    module.add_function(wrap_pyfunction!(schulze, module)?)?;
+    module.add_function(wrap_pyfunction!(ranked_pairs, module)?)?;
+    module.add_function(wrap_pyfunction!(distinct, module)?)?;
+    module.add_function(wrap_pyfunction!(solve_resamples, module)?)
 }

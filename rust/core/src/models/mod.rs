@@ -1,1 +1,4 @@
-//! Models.
+//! Samplers and likelihoods of ranking models.
+
+pub mod luce;
+pub mod mallows;

@@ -1,0 +1,200 @@
+"""Models that are fitted to pairs: Bradley-Terry and Thurstone."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+
+from rankwise._types import Array, Floats, Label
+from rankwise.data.inputs import Data, as_pairwise
+from rankwise.data.labels import frozen
+from rankwise.data.rankings import Rankings
+from rankwise.data.storage import CHUNK_CELLS, Lists
+from rankwise.models import newton
+from rankwise.models.base import check_sample
+from rankwise.models.newton import Link, Local
+from rankwise.models.profile import has_unknowns
+from rankwise.models.scored import LARGEST_SCORE, Scored, Worths, choose_prior, parameters
+
+BLOCK_CELLS = 1 << 15
+"""Pairs evaluated at a time, which keeps the arrays in cache."""
+
+
+class _Likelihood:
+    """Of independent comparisons. Only the pairs in which the winner has won at all are visited."""
+
+    def __init__(self, wins: Array, link: Link) -> None:
+        from scipy.sparse import csr_array
+
+        self._wins, self._link = csr_array(wins, dtype=np.float64), link
+        self._winners = np.repeat(np.arange(len(wins)), np.diff(self._wins.indptr))
+
+    def __call__(self, scores: Floats) -> Local:
+        wins, value = self._wins, 0.0
+        slopes, curves = wins.copy(), wins.copy()
+        for start in range(0, len(wins.data), BLOCK_CELLS):
+            part = slice(start, start + BLOCK_CELLS)
+            log, slope, curve = self._link(scores[self._winners[part]] - scores[wins.indices[part]])
+            value += float((wins.data[part] * log).sum())
+            slopes.data[part] *= slope
+            curves.data[part] *= curve
+        ones, mirror = np.ones(len(scores)), curves.T
+        diagonal = curves @ ones + mirror @ ones
+        gradient = slopes @ ones - slopes.T @ ones
+        return Local(value, gradient, diagonal, lambda v: diagonal * v - curves @ v - mirror @ v)
+
+
+def _voter_variance(votes: Rankings, slopes: Floats) -> Floats:
+    """The sum over voters of the outer product of their gradients; ``slopes[i, j]`` is that of one win."""
+    lists, n = votes._lists, votes.n_items
+    total = np.zeros((n, n))
+    for size in np.unique(votes._sizes).tolist():
+        alike = np.flatnonzero(votes._sizes == size)
+        step = max(1, CHUNK_CELLS // max(size * size, n))
+        for ballots in np.split(alike, range(step, len(alike), step)):
+            entries = lists.offsets[ballots, None] + np.arange(size)
+            items, levels = lists.items[entries], lists.levels[entries].astype(np.int64)
+            won = (1 + np.sign(levels[:, None, :] - levels[:, :, None])) / 2
+            won *= slopes[items[:, :, None], items[:, None, :]]
+            gradients, listed = np.zeros((2, len(ballots), n))
+            np.put_along_axis(gradients, items, won.sum(axis=2) - won.sum(axis=1), axis=1)
+            if size < n and not has_unknowns(votes):
+                np.put_along_axis(listed, items, 1, axis=1)
+                gradients += listed * ((1 - listed) @ slopes.T) - (1 - listed) * (listed @ slopes)
+            total += gradients.T @ (gradients * votes.weights[ballots, None])
+    return total
+
+
+class Paired(Scored):
+    """A model whose likelihood is that of single comparisons."""
+
+    _voters: Rankings | None = None
+    """The ballots of the fit, if they hold several comparisons each."""
+
+    @classmethod
+    def fit(cls, data: Data, *, prior: float | None = None, n_jobs: int | None = None) -> Self:
+        """The model under which the comparisons are most likely. A draw is half a win for each side.
+
+        Parameters
+        ----------
+        data : Pairwise or Rankings
+            The counts of a `Pairwise` are taken as independent comparisons. Ballots are broken into their
+            pairs, and the standard errors allow for the pairs of one voter going together. Two items that
+            a top-k ballot leaves out are not compared.
+        prior : float, optional
+            As in `PlackettLuce.fit`.
+        n_jobs : int, optional
+        """
+        pairs = as_pairwise(data, n_jobs)
+        wins = pairs.wins
+        if not isinstance(data, Rankings):
+            wins = wins + pairs.ties / 2
+        elif data.has_ties:
+            listed = Rankings._build(data._stored, data._listed, data.items, data.weights, "unknown")
+            wins = wins + listed.pairwise(n_jobs=n_jobs).ties / 2
+        weights = data.weights if isinstance(data, Rankings) else pairs.wins
+        prior = choose_prior(prior, wins, weights, pairs.items)
+        model = cls._fitted(pairs.items, _Likelihood(wins, cls._link), prior)
+        if isinstance(data, Rankings) and (data._sizes.max() if has_unknowns(data) else data.n_items) > 2:
+            model._voters = data
+        return model
+
+    def _spread(self, inverse_information: Floats) -> Floats:
+        if self._voters is None:
+            return inverse_information
+        if (count := self._voters.n_voters) <= 1:
+            return np.full_like(inverse_information, np.nan)
+        link, scores = type(self)._link, self._scores
+        variance = _voter_variance(self._voters, link(scores[:, None] - scores)[1]) * count / (count - 1)
+        variance += np.diag(self.prior * (link(scores)[2] + link(-scores)[2]))
+        return inverse_information @ variance @ inverse_information
+
+    def _log_prob(self, votes: Rankings) -> Floats:
+        scores = self._scores_for(votes)
+        if (votes._sizes != 2).any() or votes.has_ties or (votes.n_items > 2 and not has_unknowns(votes)):
+            raise ValueError(
+                f'{self._name} log-probabilities need ballots of two untied items with unranked="unknown"; '
+                "PlackettLuce gives them for longer ballots"
+            )
+        winners, losers = votes._lists.items.reshape(-1, 2).T
+        return type(self)._link(scores[winners] - scores[losers])[0]
+
+
+class BradleyTerry(Paired, Worths):
+    """Item ``i`` beats ``j`` with the chance ``worths[i] / (worths[i] + worths[j])``.
+
+    A sample is a log of battles: each ballot ranks one pair, drawn uniformly. A log-probability is that of
+    the outcome, given the pair.
+
+    Parameters
+    ----------
+    worths : list of shape (n_items,), or dict
+        Positive numbers; more is better, and only their ratios matter.
+    items : list, optional
+        The labels; by default a dict's keys, or ``0..n_items-1``.
+
+    Examples
+    --------
+    >>> import rankwise as rw
+    >>> pairs = rw.Pairwise([[0, 3], [1, 0]], items=["tea", "coffee"])
+    >>> rw.models.BradleyTerry.fit(pairs).worths.round(6).tolist()
+    [0.75, 0.25]
+    """
+
+    _name = "Bradley-Terry"
+
+    def _sample(self, size: int, seed: int) -> Rankings:
+        if (n := self.n_items) < 2:
+            raise ValueError("a battle needs two items; give the model at least two")
+        check_sample(size, 2)
+        random = np.random.default_rng(seed)
+        sides = np.empty((size, 2), dtype=np.uint32)
+        for part in np.split(sides, range(CHUNK_CELLS, size, CHUNK_CELLS)):
+            first = random.integers(n, size=len(part))
+            second = (first + random.integers(1, n, size=len(part))) % n
+            won = random.logistic(size=len(part)) < self._scores[first] - self._scores[second]
+            part[:] = np.where(won, [first, second], [second, first]).T
+        levels = np.tile(np.arange(2, dtype=np.uint32), size)
+        lists = Lists(2 * np.arange(size + 1, dtype=np.int64), sides.ravel(), levels)
+        return Rankings._build(lists, 2 * size, self._items, None, "unknown")
+
+
+class Thurstone(Paired):
+    """A voter sees each item's mean plus independent normal noise of variance 1, and sorts (Case V).
+
+    Samples are complete ballots. Log-probabilities have a closed form only for ballots of two items.
+
+    Parameters
+    ----------
+    means : list of shape (n_items,), or dict
+        More is better, and only their differences matter.
+    items : list, optional
+        The labels; by default a dict's keys, or ``0..n_items-1``.
+
+    Examples
+    --------
+    >>> import rankwise as rw
+    >>> votes = rw.models.Thurstone({"a": 1.0, "b": 0.2, "c": -1.2}).sample(20_000, random_state=0)
+    >>> rw.models.Thurstone.fit(votes).means.round(1).tolist()
+    [1.0, 0.2, -1.2]
+    """
+
+    _name = "Thurstone"
+    _link = staticmethod(newton.probit)
+
+    def __init__(self, means: Any, *, items: Iterable[Label] | None = None) -> None:
+        self._scores, self._items = parameters(means, "means", items)
+        if np.abs(self._scores).max() > LARGEST_SCORE:
+            raise ValueError(f"means must lie within {LARGEST_SCORE:g} of 0; they are in units of the noise")
+
+    @cached_property
+    def means(self) -> Floats:
+        """The means, centred on 0: the scores that `std_errors` is about."""
+        return frozen(self._scores - self._scores.mean())
+
+    def _sample(self, size: int, seed: int) -> Rankings:
+        return self._noisy_ballots(size, np.random.default_rng(seed).standard_normal)
+
+    def to_dict(self) -> dict[str, list[Any]]:
+        return self._table(mean=self.means)
