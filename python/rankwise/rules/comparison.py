@@ -1,0 +1,184 @@
+"""`compare`: how far each voting rule lands from the Kemeny consensus (thesis, Table 4.1)."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from rankwise._core.ballots import cost
+from rankwise._display import Tabular, plain
+from rankwise._job import Run, steps
+from rankwise._options import seed_of
+from rankwise._types import Label, RandomState
+from rankwise.consensus.bound import distance_bound
+from rankwise.consensus.kemeny import Consensus, Interrupted, kemeny
+from rankwise.data.inputs import Data, as_pairwise
+from rankwise.data.labels import as_list, positions
+from rankwise.data.pairwise import Pairwise
+from rankwise.distances import kendall
+from rankwise.rules.methods import METHODS, RULES, aggregate, from_consensus, method_name
+from rankwise.rules.result import Aggregate, NotApplicable
+
+SHOWN_ITEMS, SHOWN_CHARACTERS = 10, 48
+"""How much of each order the table shows."""
+
+
+@dataclass(frozen=True)
+class RuleRow:
+    """One rule beside the consensus."""
+
+    method: str
+    order: tuple[Label, ...]
+    cost: int | float
+    excess: int | float
+    """The cost above that of the consensus."""
+    cosine: float
+    k_min: int
+    """Every Kemeny consensus is within this many swaps of the order, as is known without solving."""
+    radius: int
+    """A tighter such bound."""
+    distance: int
+    """The true number of swaps to the consensus."""
+    tie_broken: bool
+    result: Aggregate = field(compare=False, repr=False)
+
+
+def _beginning(order: tuple[Label, ...]) -> str:
+    names = [plain(label) for label in order[:SHOWN_ITEMS]]
+    while len(names) > 1 and len(" > ".join(names)) > SHOWN_CHARACTERS:
+        names.pop()
+    return " > ".join(names if len(names) == len(order) else [*names, "..."])
+
+
+@dataclass(frozen=True, repr=False)
+class Comparison(Tabular):
+    """Voting rules beside the Kemeny consensus. ``comparison["borda"]`` is one row."""
+
+    consensus: Consensus
+    rows: tuple[RuleRow, ...]
+    """By increasing cost."""
+    skipped: Mapping[str, str]
+    """The rules that were left out, and why."""
+
+    def __getitem__(self, method: str) -> RuleRow:
+        name = method_name(method)
+        for row in self.rows:
+            if row.method == name:
+                return row
+        raise KeyError(f"{name} was left out: {self.skipped.get(name, 'it was not asked for')}")
+
+    def to_dict(self) -> dict[str, list[Any]]:
+        """The table, with the beginning of each order as text; `rows` has them whole."""
+        names = ("method", "cost", "excess", "cosine", "k_min", "radius", "distance", "tie_broken")
+        columns = {name: [getattr(row, name) for row in self.rows] for name in names}
+        return {**columns, "order": [_beginning(row.order) for row in self.rows]}
+
+    def summary(self) -> list[str]:
+        lines = [f"Kemeny consensus: {line}" for line in self.consensus.summary()]
+        if not self.consensus.optimal:
+            lines.append(
+                "excess and distance are measured from the best order found, which may not be optimal"
+            )
+        elif any(row.excess == 0 and row.distance > 0 for row in self.rows):
+            lines.append("there are several optima; distances are to one of them")
+        for reason in dict.fromkeys(self.skipped.values()):
+            names = ", ".join(name for name, own in self.skipped.items() if own == reason)
+            lines.append(f"left out ({names}): {reason}")
+        return lines
+
+
+def _row(result: Aggregate, pairs: Pairwise, best: Consensus) -> RuleRow:
+    # The difference is taken in whole units, so that decimal weights leave no rounding in it.
+    own, least = (cost(pairs._amounts.units, positions(o, pairs.items)) for o in (result.order, best.order))
+    value, bound = pairs._amounts.value, distance_bound(pairs, result.order)
+    return RuleRow(
+        result.method,
+        result.order,
+        value(own),
+        value(own - least),
+        bound.cosine,
+        bound.k_min,
+        bound.radius,
+        int(kendall(result.ranks, best.ranks)),
+        result.tie_broken,
+        result,
+    )
+
+
+def compare(
+    data: Data,
+    methods: Iterable[str] | None = None,
+    *,
+    consensus: Consensus | None = None,
+    time_limit: float | None = None,
+    n_jobs: int | None = None,
+    progress: bool | None = None,
+    random_state: RandomState = 0,
+) -> Comparison:
+    """Tabulate each rule's order, its cost above the optimum, its ``k_min`` and its distance to the consensus.
+
+    Parameters
+    ----------
+    data : Rankings or Pairwise
+    methods : list of str, optional
+        Names from `rankwise.rules.METHODS`, each run with its defaults; by default all but ``"positional"``,
+        which has none. A rule that does not apply to the data is left out, with the reason.
+    consensus : Consensus, optional
+        The result of `rankwise.kemeny` on the same data, if it is at hand.
+    time_limit : float, optional
+        Seconds for the search for the consensus. The other rules always run to their end.
+    n_jobs, progress, random_state : optional
+        As in `rankwise.kemeny`.
+
+    Raises
+    ------
+    Interrupted
+        On Ctrl-C; its ``result`` holds the rows so far.
+
+    Examples
+    --------
+    >>> import rankwise as rw
+    >>> votes = rw.Rankings.from_orders([["a", "b", "c"], ["b", "c", "a"]], weights=[3, 2])
+    >>> row = rw.compare(votes)["borda"]
+    >>> row.order, row.excess, row.k_min, row.distance
+    (('b', 'a', 'c'), 1, 2, 1)
+    """
+    asked = [name for name in METHODS if name != "positional"] if methods is None else methods
+    names = list(dict.fromkeys(map(method_name, as_list(asked, "methods"))))
+    pairs, seed = as_pairwise(data, n_jobs), seed_of(random_state)
+    if consensus is not None and not (isinstance(consensus, Consensus) and consensus._pairs == pairs):
+        raise ValueError("consensus must be the result of rankwise.kemeny on the same data")
+    run = Run(n_jobs=n_jobs, time_limit=time_limit, progress=progress)
+    rows: dict[str, RuleRow] = {}
+    skipped: dict[str, str] = {}
+
+    def table(best: Consensus) -> Comparison:
+        left = {name: skipped.get(name, "interrupted") for name in names if name not in rows}
+        return Comparison(best, tuple(sorted(rows.values(), key=lambda row: row.excess)), left)
+
+    try:
+        best = consensus or kemeny(
+            pairs, time_limit=time_limit, n_jobs=n_jobs, progress=progress, random_state=seed
+        )
+    except Interrupted as stop:
+        raise Interrupted(table(stop.result)) from None
+    try:
+        with run:
+            for done, name in enumerate(names):
+                run.show(steps("rules")(done, len(names)))
+                try:
+                    rows[name] = _row(_apply(name, data, best, n_jobs, seed), pairs, best)
+                except NotApplicable as reason:
+                    skipped[name] = str(reason)
+    except KeyboardInterrupt:
+        raise Interrupted(table(best)) from None
+    return table(best)
+
+
+def _apply(name: str, data: Data, best: Consensus, n_jobs: int | None, seed: int) -> Aggregate:
+    if name == "positional":
+        raise NotApplicable("it has no default points; call aggregate with yours")
+    if RULES[name].needs_ballots and isinstance(data, Pairwise):
+        raise NotApplicable("only pairwise counts were given, not the ballots themselves")
+    if name == "kemeny":
+        return from_consensus(data, best)
+    return aggregate(data, name, n_jobs=n_jobs, random_state=seed)

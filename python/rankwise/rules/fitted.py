@@ -1,0 +1,77 @@
+"""Rules that fit something to the data: the Kemeny consensus, a model, or a least-squares flow."""
+
+import numpy as np
+
+from rankwise._types import Array, Ints
+from rankwise.consensus.kemeny import Consensus, kemeny
+from rankwise.models import graph
+from rankwise.models.luce import PlackettLuce
+from rankwise.models.paired import BradleyTerry
+from rankwise.rules.result import Call, Outcome
+
+TIED = 1e-8
+"""Fitted scores this close are equal, to the accuracy of the fit."""
+
+
+def of_consensus(best: Consensus) -> Outcome:
+    scores = (len(best.order) - best.ranks).astype(np.float64)
+    return Outcome(scores, notes=tuple(best.summary()), details={"consensus": best})
+
+
+def kemeny_rule(call: Call) -> Outcome:
+    pairs, left = call.pairs, call.run.job().seconds
+    return of_consensus(
+        kemeny(
+            pairs,
+            time_limit=None if left is None else max(left, 0),
+            n_jobs=call.run.threads,
+            progress=call.progress,
+            random_state=call.seed,
+        )
+    )
+
+
+def _of_model(model: PlackettLuce | BradleyTerry) -> Outcome:
+    return Outcome(model.log_worths, TIED, notes=tuple(model.summary()[1:]), details={"model": model})
+
+
+def plackett_luce(call: Call) -> Outcome:
+    return _of_model(PlackettLuce.fit(call.votes, prior=call.prior, n_jobs=call.run.threads))
+
+
+def bradley_terry(call: Call) -> Outcome:
+    return _of_model(BradleyTerry.fit(call.data, prior=call.prior, n_jobs=call.run.threads))
+
+
+def _groups(linked: Array) -> Ints:
+    """A number, from 0, for each set of items that comparisons connect."""
+    groups = np.full(len(linked), -1)
+    while (open_items := groups < 0).any():
+        groups[graph.reached(linked, int(open_items.argmax()))] = groups.max() + 1
+    return groups
+
+
+def hodge_rank(call: Call) -> Outcome:
+    """The scores whose differences are nearest the mean margins, each pair weighted by its comparisons."""
+    pairs = call.pairs
+    compared = np.add(pairs.wins + pairs.wins.T, pairs.ties, dtype=np.float64)
+    scale = compared.max() or 1.0
+    compared /= scale
+    margins = pairs.margins / scale
+    groups, degrees, net = _groups(linked := compared > 0), compared.sum(axis=1), margins.sum(axis=1)
+    # Only differences within a group are determined: pin the level of each group, then centre it.
+    pin = np.where(degrees > 0, degrees, 1.0)
+    totals = np.bincount(groups, pin)
+    scores = graph.solve(
+        lambda v: degrees * v - compared @ v + pin * (np.bincount(groups, pin * v) / totals)[groups],
+        pin,
+        net,
+        1e-13,
+    )
+    scores -= (np.bincount(groups, scores) / np.bincount(groups))[groups]
+    flow = np.divide(margins, compared, out=compared, where=linked).ravel() @ margins.ravel() / 2
+    share = float(np.clip(1 - scores @ net / flow, 0, 1)) if flow else 0.0
+    notes = [f"{share:.1%} of the squared margins is cyclic, which no scores can explain"]
+    if groups.max() > 0:
+        notes.append(f"the items form {groups.max() + 1:,} groups that never met; each is centred on 0")
+    return Outcome(scores, TIED / 100, notes=tuple(notes), details={"cyclic_share": share})
