@@ -13,8 +13,6 @@ from rankwise.data.pairwise import MAX_PAIRWISE_ITEMS, Pairwise
 from rankwise.data.rankings import Rankings
 from rankwise.data.storage import Lists
 
-TYPES = ("soc", "soi", "toc", "toi")
-
 
 def parse_preflib(text: str, unranked: Unranked | None, notes: list[str]) -> Rankings:
     numbers, names, lists, counts = formats.parse_preflib(text, MAX_ITEMS, Job(1))

@@ -1,7 +1,11 @@
 //! Parsers and writers of the text formats. Every fault names its line.
 
+pub mod cells;
 pub mod lolib;
+pub mod numbers;
+pub mod orders;
 pub mod preflib;
+pub mod words;
 
 use crate::control::Cancelled;
 

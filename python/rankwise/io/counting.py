@@ -1,0 +1,76 @@
+"""Adds up the pair counts of a table's parts, which need not name the same items."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+
+from rankwise._types import Label
+from rankwise.data.inputs import Data
+from rankwise.data.pairwise import Pairwise, check_pair_count
+from rankwise.data.rankings import UNRANKED_MEANINGS, Rankings
+from rankwise.io.account import Tally, listing
+
+UNSEEN = (("unseen", 1), ("unseen", 2))
+"""Two items that no ballot ranks. Under ``unranked="last"``, any item that a part never names counts as they do."""
+
+
+def _over(pairs: Pairwise, items: Sequence[Label]) -> Pairwise:
+    """The counts of these items, each one that ``pairs`` lacks standing where the unseen ones do."""
+    if tuple(items) == pairs.items:
+        return pairs
+    check_pair_count(len(items))
+    position = {label: index for index, label in enumerate(pairs.items)}
+    ties, (first, second) = pairs.ties.copy(), (position.get(label, 0) for label in UNSEEN)
+    ties[first, first] = ties[first, second]
+    rows = [position.get(label, first) for label in items]
+    return Pairwise(pairs.wins[np.ix_(rows, rows)], ties=ties[np.ix_(rows, rows)], items=items)
+
+
+@dataclass(repr=False, eq=False)
+class Counts:
+    """The counts of each group in some parts of a table, with their tally."""
+
+    groups: dict[Any, Pairwise]
+    tally: Tally
+    complete: bool = False
+    """Whether every ballot must rank every item, because ``unranked`` was not given."""
+
+    @classmethod
+    def of(
+        cls, groups: Mapping[Any, Data], tally: Tally, items_vary: bool, n_jobs: int | None = None
+    ) -> Self:
+        counts = cls({}, tally)
+        for name, data in groups.items():
+            if isinstance(data, Rankings):
+                counts.complete = data.unranked is None
+                if items_vary and data.unranked == "last":
+                    weights = None if data._amounts is None else data.weights
+                    data = Rankings._build(data._lists, data._listed, (*data.items, *UNSEEN), weights, "last")
+                data = data.pairwise(n_jobs=n_jobs)
+            counts.groups[name] = data
+        return counts
+
+    def __add__(self, other: Self) -> Self:
+        tally, groups = Tally(), dict(self.groups)
+        for part in self, other:
+            tally.add(part.tally)
+        for name, added in other.groups.items():
+            if (own := groups.get(name)) is not None:
+                if self.complete and (stray := set(own.items) ^ set(added.items)):
+                    raise ValueError(
+                        f"some ballots leave out {listing(sorted(stray))}; pass {UNRANKED_MEANINGS}"
+                    )
+                if UNSEEN[0] in own.items:
+                    items = list(dict.fromkeys(own.items + added.items))
+                    own, added = _over(own, items), _over(added, items)
+                added = own + added
+            groups[name] = added
+        return type(self)(groups, tally, self.complete or other.complete)
+
+    def finish(self, arrange: Callable[[Sequence[Label]], Sequence[Label]]) -> dict[Any, Data]:
+        return {
+            name: _over(pairs, arrange([item for item in pairs.items if item not in UNSEEN]))
+            for name, pairs in self.groups.items()
+        }

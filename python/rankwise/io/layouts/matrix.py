@@ -1,0 +1,81 @@
+"""A square table of how often each row's item beat each column's."""
+
+import numpy as np
+
+from rankwise._types import Floats
+from rankwise.data.labels import check_items
+from rankwise.data.pairwise import Pairwise
+from rankwise.io.account import Tally, listing
+from rankwise.io.layouts.base import Layout, Offer
+from rankwise.io.tables.columns import split_name
+from rankwise.io.tables.numbers import numbers
+from rankwise.io.tables.table import Table, tidy
+
+TIES = "(ties)"
+"""The columns named ``(ties) [item]`` hold a second matrix, of ties."""
+
+
+def label_column(offer: Offer) -> int | None:
+    """The column whose cells are mostly the names of other columns."""
+    sample, names = offer.sample, set(offer.sample.names) - {""}
+    for column in dict.fromkeys([0, *offer.census()[1]]):
+        labels = [tidy(text) for text in sample.texts(column) if text]
+        others = names if sample.names.count(sample.names[column]) > 1 else names - {sample.names[column]}
+        if len(set(labels)) > len(labels) / 2 and 2 * sum(label in others for label in labels) > len(labels):
+            return column
+    return None
+
+
+class Matrix(Layout):
+    name = "matrix"
+    by_row = False
+
+    def __init__(self, offer: Offer) -> None:
+        self.label, names = label_column(offer), offer.sample.names
+        textual = offer.census()[1]
+        if self.label is None and textual:
+            self.label = textual[0]
+        columns = [c for c in offer.columns if c != self.label and (names[c] or not any(names))]
+        self.tied = [column for column in columns if split_name(names[column])[0] == TIES]
+        self.columns = sorted(set(columns) - set(self.tied))
+        if self.label is not None and not offer.chosen:
+            rows = set(map(tidy, offer.sample.texts(self.label)))
+            self.columns = [
+                column for column in self.columns if column not in textual or names[column] in rows
+            ]
+        self.used = [*self.columns, *self.tied, *([] if self.label is None else [self.label])]
+        offer.tally.notes.append("each cell counts the wins of its row over its column")
+
+    def _counts(self, table: Table, columns: list[int]) -> Floats:
+        codes = table.codes.copy()
+        codes[np.arange(len(columns)), columns] = 0  # The diagonal may hold any mark.
+        values = np.nan_to_num(
+            numbers(Table(table.words, codes, table.lines, table.unit, None, table.names), columns, "a count")
+        )
+        if (values < 0).any():
+            raise table.fault(values < 0, columns, "give wins, which are never negative, rather than margins")
+        return values
+
+    def read(self, table: Table, tally: Tally) -> Pairwise:
+        table = table.rows(table.cells(self.used).any(axis=1))
+        items = check_items([table.names[column] or str(column + 1) for column in self.columns])
+        if self.label is not None:
+            rows = [tidy(text) for text in table.texts(self.label)]
+            if stray := sorted(set(rows) ^ set(items)):
+                raise ValueError(
+                    f"the rows and the columns must name the same items, but only one of them has {listing(stray)}; "
+                    "correct the names, or leave some out with ignore= or where="
+                )
+            row_of = {label: row for row, label in enumerate(check_items(rows))}
+            table = table.rows([row_of[item] for item in items])
+        if len(table) != len(items):
+            raise ValueError(
+                f"it has {len(table):,} rows for {len(items):,} columns; a matrix must be square"
+            )
+        ties = None
+        if self.tied:
+            column_of = {split_name(table.names[column])[1]: column for column in self.tied}
+            if set(column_of) != set(items):
+                raise ValueError(f'the columns "{TIES} [item]" must name every item once')
+            ties = self._counts(table, [column_of[item] for item in items])
+        return Pairwise(self._counts(table, self.columns), ties=ties, items=items)

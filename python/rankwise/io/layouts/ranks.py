@@ -1,0 +1,153 @@
+"""A row for each voter and a column for each item, whose cells are places."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from rankwise._types import Floats
+from rankwise.data.labels import check_items
+from rankwise.data.rankings import Rankings
+from rankwise.io.account import Tally, listing
+from rankwise.io.layouts.base import Layout, Offer, counted, require_complete
+from rankwise.io.tables.columns import RECORD_WORDS, split_name
+from rankwise.io.tables.numbers import numbers, weights
+from rankwise.io.tables.table import Table
+
+PROPER_SHARE = 0.9
+"""Rows that must be proper rankings for columns to be taken for ranks: the rest allows for slips."""
+
+FACT_WORDS = r"(.* )?(age|year|date|time|duration|seconds|zip|code|precinct|ward|district|progress)( .*)?"
+
+
+def _values(sample: Table, columns: Sequence[int]) -> Floats:
+    _, points, commas = sample.words.numbers
+    codes = sample.cells(columns)
+    return np.asarray(np.fmin(points[codes], commas[codes]))
+
+
+def are_rankings(sample: Table, columns: Sequence[int]) -> bool:
+    """Whether nearly every row counts places from 1, or from 0, with a tie sharing its best or mean place."""
+    rows = np.sort(_values(sample, columns), axis=1)
+    if len(columns) < 2 or not len(rows := rows[~np.isnan(rows[:, 0])]):
+        return False
+    places = np.arange(len(columns))
+    steps = rows[:, 1:] != rows[:, :-1]
+    best = np.maximum.accumulate(np.where(np.insert(steps, 0, True, axis=1), places, 0), axis=1)
+    ends = np.where(np.insert(steps, len(columns) - 1, True, axis=1), places, len(columns))
+    mean = (best + np.minimum.accumulate(ends[:, ::-1], axis=1)[:, ::-1]) / 2
+    return any(
+        ((rows == style) | np.isnan(rows)).all(axis=1).mean() >= PROPER_SHARE
+        for style in (best + 1, mean + 1, best)
+    )
+
+
+def _beyond(sample: Table, columns: Sequence[int], most: int) -> list[int]:
+    """The columns whose numbers are mostly too large to be places."""
+    values = _values(sample, columns)
+    large = 2 * (values > most).sum(axis=0) > (~np.isnan(values)).sum(axis=0)
+    return [column for column, flag in zip(columns, large.tolist(), strict=True) if flag]
+
+
+def rank_columns(offer: Offer) -> list[int]:
+    """The columns that would be the items: the one ranking question, or all numbers but the bookkeeping."""
+    if offer.chosen:
+        return offer.columns
+    sample, (numeric, _, empty) = offer.sample, offer.census()
+    questions: dict[str, list[int]] = {}
+    for column in sorted(numeric + empty):
+        questions.setdefault(split_name(sample.names[column])[0], []).append(column)
+    if len(questions) > 1 and are_rankings(sample, numeric):
+        spans = [question for question, columns in questions.items() if set(columns) & set(numeric)]
+        if len(spans) > 1:
+            return numeric
+    ranked = [
+        question for question, columns in questions.items() if question and are_rankings(sample, columns)
+    ]
+    if len(ranked) > 1:
+        raise ValueError(f"it holds several rankings, {listing(ranked)}; choose one with columns=")
+    if not ranked and offer.request.layout == "ranks":
+        ranked = [question for question, columns in questions.items() if question and len(columns) > 1]
+        if len(ranked) > 1 or set(numeric) - {
+            *offer.named(RECORD_WORDS),
+            *questions[ranked[0] if ranked else ""],
+        }:
+            ranked = []
+    if ranked:
+        return questions[ranked[0]]
+    if not any(sample.names) or are_rankings(sample, numeric):
+        return numeric
+    beyond = _beyond(sample, numeric, len(numeric) + len(empty))
+    aside = {*offer.named(RECORD_WORDS, numeric), *offer.named(FACT_WORDS, beyond)}
+    return [column for column in numeric if column not in aside]
+
+
+def could_be_choices(names: Sequence[str]) -> bool:
+    """Whether the names differ only by a number, as both items and successive choices may."""
+    return len({re.sub(r"\d+(st|nd|rd|th)?", "", name.casefold()) for name in names}) == 1
+
+
+class Ranks(Layout):
+    name = "ranks"
+
+    def __init__(self, offer: Offer) -> None:
+        sample, self.used = offer.sample, rank_columns(offer)
+        self.weight, self.unranked = offer.weight, offer.request.unranked
+        self.proper = offer.request.layout is None
+        offer.refuse_unclaimed_weight(self.used)
+        if not self.used:
+            raise ValueError("no column holds ranks; check layout=, or choose the columns with columns=")
+        beyond = [] if offer.chosen else _beyond(sample, self.used, sample.width)
+        if 0 < len(beyond) < len(self.used):
+            name = sample.titles(beyond[:1])
+            raise ValueError(
+                f"the numbers in column {name} are too large for ranks; pass ignore={name} or weight={name}, "
+                "or choose the items with columns="
+            )
+        questions = {split_name(sample.names[column])[0] for column in self.used}
+        self.shortened = len(questions) == 1 and questions != {""}
+        # A column with nothing in the sample is an item if a rank turns up in it.
+        self.spare = (
+            [] if offer.chosen or self.shortened else [c for c in offer.census()[2] if sample.names[c]]
+        )
+        self.items_vary = bool(self.spare)
+        self.labels = {column: self._label(sample, column) for column in sorted(self.used + self.spare)}
+        if offer.chosen:
+            self.labels = {column: self.labels[column] for column in self.used}
+        check_items(list(self.labels.values()))
+
+    def _label(self, table: Table, column: int) -> str:
+        name = table.names[column]
+        return split_name(name)[1] if self.shortened else name or str(column + 1)
+
+    def arrange(self, items: Sequence[str]) -> list[str]:
+        present = set(items)
+        return [label for label in self.labels.values() if label in present]
+
+    def read(self, table: Table, tally: Tally) -> Rankings | None:
+        columns = self.used
+        if self.spare and table.cells(self.spare).any():
+            columns = sorted({*columns, *set(self.spare).intersection(table.census()[0])})
+        if 0 not in columns:
+            present, inverse = table.words.distinct(table.codes[:, 0])
+            totals = [
+                table.words.texts[code].casefold() in ("total", "totals", "sum") for code in present.tolist()
+            ]
+            if any(totals):
+                tally.met((flagged := np.array(totals)[inverse]).sum(), "row", "of totals left out")
+                table = table.rows(~flagged)
+        values = numbers(table, columns, "a rank", places=True)
+        if self.proper and (beyond := (values > len(self.labels)) | (values < 0)).any():
+            cure = f'that is no place among {len(self.labels)} items; correct it, or pass layout="ranks"'
+            raise table.fault(beyond, columns, cure)
+        if (gaps := np.isnan(values)).any():
+            sizes = len(columns) - gaps.sum(axis=1)
+            if not (voted := sizes > 0).all():
+                tally.blank_rows += int((~voted).sum())
+                table, values, sizes = table.rows(voted), values[voted], sizes[voted]
+            if self.unranked is None:
+                require_complete(table, sizes, len(columns))
+        if not len(table) or not counted(amounts := weights(table, self.weight)):
+            return None
+        items = [self.labels[column] for column in columns]
+        return Rankings.from_ranks(values, items=items, weights=amounts, unranked=self.unranked)

@@ -1,0 +1,46 @@
+"""CSV whose text stays text in a spreadsheet, and reads back as it was."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+# A spreadsheet may also split a cell at a semicolon, so what follows one must not start a formula either.
+_FORMULA = r"(^|;)(?='*[\s\"]*[=+\-@\uff1d\uff0b\uff0d\uff20])"
+
+
+def escape(text: str) -> str:
+    """The text with an apostrophe before whatever a spreadsheet would take for a formula."""
+    return re.sub(_FORMULA, r"\1'", text)
+
+
+def unescape(text: str) -> str:
+    return re.sub(_FORMULA.replace("(?=", "'(?="), r"\1", text) if "'" in text else text
+
+
+def csv_rows(rows: Iterable[Iterable[Any]], separator: str = ",") -> str:
+    """Rows as CSV. None and NaN are blank."""
+    out = io.StringIO()
+    cells = (
+        [escape(cell) if isinstance(cell, str) else cell if cell == cell else None for cell in row]
+        for row in rows
+    )
+    csv.writer(out, delimiter=separator, lineterminator="\n").writerows(cells)
+    return out.getvalue()
+
+
+def csv_text(columns: Mapping[str, Sequence[Any]], *, separator: str = ",") -> str:
+    """A table, given column by column, as CSV that is safe to open in a spreadsheet.
+
+    Text that starts like a formula gets an apostrophe in front, which `read` takes off again.
+
+    Examples
+    --------
+    >>> import rankwise as rw
+    >>> print(rw.io.csv_text({"item": ["=1+1", "b"], "score": [-1, 2]}), end="")
+    item,score
+    '=1+1,-1
+    b,2
+    """
+    return csv_rows([list(columns), *zip(*columns.values(), strict=True)], separator)

@@ -1,0 +1,74 @@
+//! Numbers as people write them: `85.2%`, `1,234.5`, `1.234,5`, `0.91 ± 0.02`, `N/A`.
+
+/// What a cell holds. The Python side has the same codes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u8)]
+pub enum Kind {
+    Gap,
+    Number,
+    Percentage,
+    /// `1st`, `second choice`, `Rank 3`.
+    Place,
+    Text,
+}
+
+const GAPS: [&str; 13] = ["", "-", "--", "–", "—", "?", ".", "n/a", "#n/a", "na", "nan", "null", "none"];
+
+/// The value of `1,234.5` if `mark` is the decimal mark, where the groups of thousands must be whole.
+fn with_mark(text: &str, mark: char) -> Option<f64> {
+    let (sign, digits) = text.split_at(usize::from(text.starts_with(['-', '+'])));
+    let (whole, fraction) =
+        digits.split_once(mark).map_or((digits, None), |(whole, rest)| (whole, Some(rest)));
+    let between_groups = ['.', ',', ' ', '\u{a0}', '\u{202f}', '\''];
+    if !whole.contains(between_groups) && (mark == '.' || fraction.is_none()) {
+        return text.parse().ok();
+    }
+    let groups: Vec<&str> = whole.split(between_groups).collect();
+    let fits =
+        |group: &str, least| (least..=3).contains(&group.len()) && group.bytes().all(|b| b.is_ascii_digit());
+    let grouped =
+        fits(groups[0], 1) && !whole.starts_with('0') && groups[1..].iter().all(|group| fits(group, 3));
+    if groups.len() > 1 && !grouped {
+        return None;
+    }
+    format!("{sign}{}.{}", groups.concat(), fraction.unwrap_or("")).parse().ok()
+}
+
+/// The place that a short phrase names.
+fn place(text: &str) -> Option<u16> {
+    const NOUNS: [&str; 8] =
+        ["choice", "preference", "pref", "ranking", "ranked", "rank", "place", "position"];
+    const ORDINALS: [&str; 10] =
+        ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"];
+    let lower = (text.len() < 24).then(|| text.to_ascii_lowercase())?;
+    let rest = NOUNS.iter().find_map(|noun| lower.strip_prefix(noun).or_else(|| lower.strip_suffix(noun)));
+    let core = rest.unwrap_or(&lower).trim_matches([' ', '_', '#', '.']);
+    let digits = ["st", "nd", "rd", "th"].iter().find_map(|ending| core.strip_suffix(ending)).unwrap_or(core);
+    digits
+        .parse()
+        .ok()
+        .or_else(|| (1..).zip(ORDINALS).find(|&(_, word)| word == core).map(|(place, _)| place))
+}
+
+/// The kind of a trimmed cell, and its value with a decimal point and with a decimal comma (NaN for none).
+/// A percentage is not divided by 100.
+pub fn read(text: &str) -> (Kind, f64, f64) {
+    // Tables in papers mark the best score with stars, and follow a mean with its spread.
+    let bare = text.split(['±']).next().unwrap_or("").trim_matches(['*', ' ']);
+    let number = bare.strip_suffix('%').map_or(bare, str::trim_end);
+    let signed = number.strip_prefix('−').map(|digits| format!("-{digits}"));
+    let number = signed.as_deref().unwrap_or(number);
+    if number.trim_start_matches(['-', '+', '.', ',']).starts_with(|first: char| first.is_ascii_digit()) {
+        let [point, comma] = ['.', ','].map(|mark| with_mark(number, mark).filter(|value| value.is_finite()));
+        if point.or(comma).is_some() {
+            let kind =
+                if bare.ends_with('%') || text.ends_with('%') { Kind::Percentage } else { Kind::Number };
+            return (kind, point.unwrap_or(f64::NAN), comma.unwrap_or(f64::NAN));
+        }
+    }
+    if let Some(place) = place(text) {
+        return (Kind::Place, place.into(), place.into());
+    }
+    let gap = GAPS.iter().any(|gap| gap.eq_ignore_ascii_case(text));
+    (if gap { Kind::Gap } else { Kind::Text }, f64::NAN, f64::NAN)
+}
