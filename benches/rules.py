@@ -1,0 +1,137 @@
+"""Models and the bootstrap beside their peers, then every rule on a wide and on a long profile.
+
+Name sections to run only those: ``python benches/rules.py models bootstrap rules``.
+"""
+
+import sys
+from functools import partial
+
+import numpy as np
+
+import rankwise as rw
+from harness import data_dir, duration, race, seconds
+from rankwise._job import Run
+from rankwise.rules import METHODS
+from rankwise.stats.urns import urn_of
+
+PEER_RESAMPLES = 40
+"""HiGHS solves this many of the resamples, and its time is scaled up to all of them."""
+
+
+def require(agree: bool, work: str) -> None:
+    if not agree:
+        sys.exit(f"the two sides disagree on {work}")
+
+
+def models() -> None:
+    from prefsampling.ordinal import mallows
+
+    model, drawn = rw.models.Mallows(range(50), 0.8), []
+    race(
+        "10,000 Mallows draws of 50 items",
+        lambda: model.sample(10_000, random_state=0),
+        "prefsampling",
+        lambda: drawn.append(mallows(10_000, 50, 0.8, seed=0)),
+    )
+    for votes in (model.sample(10_000, random_state=0), rw.Rankings.from_orders(drawn[0])):
+        require(np.abs(votes.pairwise().probabilities - model.probabilities).max() < 0.025, "Mallows draws")
+
+    plackett_luce(2000, 50)
+    plackett_luce(100, 10)
+
+
+def plackett_luce(size: int, n_items: int) -> None:
+    import choix
+
+    truth = rw.models.PlackettLuce(np.exp(np.random.default_rng(0).normal(size=n_items)))
+    orders = truth.sample(size, random_state=0).ranks.argsort(axis=1)
+    lists, fits = orders.tolist(), []
+
+    def ours() -> np.ndarray:
+        return rw.models.PlackettLuce.fit(rw.Rankings.from_orders(orders)).log_worths
+
+    found, work = ours(), f"Plackett-Luce fit of {size:,} x {n_items}"
+    race(work, ours, "choix", lambda: fits.append(choix.ilsr_rankings(n_items, lists)))
+    require(np.allclose(found, fits[0], atol=1e-6), work)
+
+
+def highs_order(margins: np.ndarray) -> np.ndarray:
+    """One warm model that gains the triangle rows it breaks, and turns integer only if it must."""
+    import highspy
+
+    n, upper = len(margins), np.triu_indices(len(margins), 1)
+    size, column = len(upper[0]), np.zeros((n, n), dtype=np.int32)
+    column[upper] = every = np.arange(size, dtype=np.int32)
+    i, j, k = np.nonzero(np.triu(np.ones((n, n)), 1)[:, :, None] * np.triu(np.ones((n, n)), 1))
+    triangles = np.stack([column[i, j], column[j, k], column[i, k]], axis=1)
+    solver = highspy.Highs()
+    solver.setOptionValue("output_flag", False)
+    solver.setOptionValue("mip_rel_gap", 0.0)
+    solver.addVars(size, np.zeros(size), np.ones(size))
+    solver.changeColsCost(size, every, -margins[upper].astype(float))
+    x = (margins[upper] >= 0).astype(float)
+    while True:
+        breach = np.abs(x[triangles] @ [1, 1, -1] - 0.5) - 0.5
+        broken = np.flatnonzero(breach > 1e-6)
+        if count := len(rows := triangles[np.random.default_rng(0).permutation(broken)[: 10 * n]]):
+            starts, signs = 3 * np.arange(count, dtype=np.int32), np.tile([1.0, 1, -1], count)
+            solver.addRows(count, np.zeros(count), np.ones(count), 3 * count, starts, rows.ravel(), signs)
+        elif np.abs(x - x.round()).max() > 1e-6:
+            solver.changeColsIntegrality(size, every, np.ones(size, dtype=np.uint8))
+        else:
+            return np.argsort(-np.bincount(np.where(x > 0.5, *upper), minlength=n))
+        solver.run()
+        x = np.array(solver.getSolution().col_value)
+
+
+def highs_cost(pairs: rw.Pairwise) -> int:
+    from scipy.sparse.csgraph import connected_components
+
+    wins, margins = pairs.wins, pairs.margins
+    cost = np.minimum(wins, wins.T).sum() // 2
+    count, labels = connected_components(margins > 0, connection="strong")
+    for part in (np.flatnonzero(labels == label) for label in range(count)):
+        if len(part) > 1:
+            order = part[highs_order(margins[np.ix_(part, part)])]
+            cost += np.tril(margins[np.ix_(order, order)]).clip(0).sum()
+    return int(cost)
+
+
+def bootstrap() -> None:
+    for name in ("00054-00000631.soc", "00052-00000022.soi", "00015-00000055.soc", "00049-00000369.soc"):
+        votes = rw.read(data_dir() / "preflib" / name, unranked="last")
+        result, urn = rw.stats.bootstrap(votes), urn_of(votes, None, Run())
+        resamples = [urn.draw(np.random.default_rng([0, index]), 1) for index in range(PEER_RESAMPLES)]
+        costs = [
+            pairs.cost([votes.items[item] for item in np.argsort(ranks)])
+            for pairs, ranks in zip(resamples, result.samples, strict=False)
+        ]
+        require(result.exact and costs == list(map(highs_cost, resamples)), name)
+        own = seconds(partial(rw.stats.bootstrap, votes))
+        peer = seconds(lambda resamples=resamples: list(map(highs_cost, resamples))) * 1000 / PEER_RESAMPLES
+        work = f"1,000 bootstrap solves of {name} ({votes.n_items} items, {votes.n_voters} voters)"
+        print(f"| {work} | {duration(own)} | HiGHS, from {PEER_RESAMPLES} | {duration(peer)} | {peer / own:.1f}x |")
+
+
+def rules() -> None:
+    random = np.random.default_rng(0)
+    relevance = random.normal(size=4000) + 1.5 * random.normal(size=(6, 4000))
+    wide = rw.Rankings.from_orders(np.argsort(-relevance)[:, :1200], unranked="last")
+    choices = random.integers(100, size=(10**6, 1)) ** 2 // 100 + random.integers(1, 20, (10**6, 4)).cumsum(axis=1)
+    long = rw.Rankings.from_orders(choices % 100, unranked="last")
+    print(f"\n| rule | 6 generated runs over {wide.n_items:,} items | 1,000,000 generated top-4 ballots of 100 items |")
+    print("|---|---|---|")
+    for method in (name for name in METHODS if name not in ("kemeny", "positional")):
+        # New weights give an object that has not yet counted its pairs.
+        times = (
+            seconds(lambda votes=votes, method=method: rw.aggregate(votes.with_weights(None), method), 0.05)
+            for votes in (wide, long)
+        )
+        print(f"| {method} | {' | '.join(map(duration, times))} |", flush=True)
+
+
+if __name__ == "__main__":
+    print("| work | rankwise | peer | its time | ratio |\n|---|---|---|---|---|")
+    for section in (models, bootstrap, rules):
+        if section.__name__ in sys.argv[1:] or not sys.argv[1:]:
+            section()
