@@ -37,7 +37,7 @@ def row_by_row(a: Rows, b: Rows, metric: str, n_jobs: int | None, penalty: float
     left, right = len(a.levels), len(b.levels)
     if left != right and 1 not in (left, right):
         raise ValueError(
-            f"a has {left:,} rankings and b has {right:,}; give both the same number, or one of them a single "
+            f"a has {left:,} rankings and b has {right:,}; give both as many, or one of them a single "
             "ranking, or use distances.matrix to compare each with each"
         )
     return _fill(core.paired, a, b, (metric, penalty), np.empty(right if left == 1 else left), n_jobs)

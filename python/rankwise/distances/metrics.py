@@ -152,7 +152,7 @@ def tau(a: Any, b: Any, *, unranked: Unranked | None = None, n_jobs: int | None 
 def tau_x(a: Any, b: Any, *, unranked: Unranked | None = None, n_jobs: int | None = None) -> Any:
     """Emond and Mason's correlation, in which a pair that both rankings tie counts as agreement.
 
-    Without ties it equals `tau`. It is NaN for fewer than two items. Arguments and shapes are as in `kendall`.
+    Without ties it equals `tau`. It is NaN for a single item. Arguments and shapes are as in `kendall`.
 
     Examples
     --------

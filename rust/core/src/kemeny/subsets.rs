@@ -3,8 +3,8 @@
 //! Of the `2^n` sets, few are ever reached. An item may follow a set only if it gains nothing by moving to
 //! the front, to the back, or ahead of the item before it. Every optimum passes these tests, and an optimum
 //! stays one when its opening is replaced by the best order of the same set, so one order per set is enough.
+//! An opening that already costs as much as a greedy order is dropped too.
 
-use std::array::from_fn;
 use std::hint::select_unpredictable;
 
 use crate::margins::Margins;
@@ -21,23 +21,43 @@ type Row = [i64; MAX_ITEMS];
 /// The best order found of one set.
 #[derive(Clone, Copy)]
 struct Opening {
-    /// The summed margins of its pairs, each read from the earlier item.
-    value: i64,
+    /// The margins that it goes against, within the set and from the items still to come.
+    excess: i64,
     set: Set,
     /// The index of the opening without `last`.
     parent: u16,
     last: u8,
 }
 
-const UNUSED: Opening = Opening { value: i64::MIN, set: 0, parent: 0, last: 0 };
+/// For each item, the margins over it of the items not yet placed.
+#[derive(Clone, Copy, Default)]
+#[repr(align(64))]
+struct Rest {
+    net: Row,
+    /// The positive margins alone: what it costs to place the item next.
+    against: Row,
+}
+
+impl Rest {
+    /// Adds an item's row of margins, or with a `sign` of -1 removes it.
+    #[inline(always)]
+    fn with(&self, row: &Row, sign: i64) -> Rest {
+        let mut rest = *self;
+        for item in 0..MAX_ITEMS {
+            rest.net[item] += sign * row[item];
+            rest.against[item] += sign * row[item].max(0);
+        }
+        rest
+    }
+}
 
 /// The margins of one problem, and memory that is reused for the next.
 pub struct Solver {
     n: usize,
     rows: [Row; MAX_ITEMS],
     openings: Vec<Opening>,
-    /// For each opening, the margin of its set over every item.
-    leads: Vec<Row>,
+    /// One for each opening that has been extended.
+    rests: Vec<Rest>,
     /// The index of each set's opening, or 0.
     index: Vec<u16>,
 }
@@ -51,22 +71,28 @@ fn members(mut set: Set) -> impl Iterator<Item = usize> {
     })
 }
 
+/// Like `std::array::from_fn`, but always inlined, so that it is vectorised.
 #[inline(always)]
-fn those(test: impl Fn(usize) -> bool) -> Set {
-    let mut set = 0;
+fn each<T: Copy + Default>(value: impl Fn(usize) -> T) -> [T; MAX_ITEMS] {
+    let mut values = [T::default(); MAX_ITEMS];
     for item in 0..MAX_ITEMS {
-        set |= Set::from(test(item)) << item;
+        values[item] = value(item);
     }
-    set
+    values
 }
 
 #[inline(always)]
-fn sum(a: &Row, b: &Row) -> Row {
-    let mut total = *a;
-    for item in 0..MAX_ITEMS {
-        total[item] += b[item];
-    }
-    total
+fn those(test: impl Fn(usize) -> bool) -> Set {
+    let flags = each(|item| -i8::from(test(item)));
+    // The compiler would gather the bits one by one, which takes a quarter of a search.
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 has SSE2, and `flags` is as long as its vector.
+    return unsafe {
+        use std::arch::x86_64::{_mm_loadu_si128, _mm_movemask_epi8};
+        _mm_movemask_epi8(_mm_loadu_si128(flags.as_ptr().cast())) as Set
+    };
+    #[cfg(not(target_arch = "x86_64"))]
+    flags.iter().zip(0..).fold(0, |set, (&flag, item)| set | flag as Set & 1 << item)
 }
 
 impl Solver {
@@ -74,8 +100,8 @@ impl Solver {
     pub fn new(n: usize) -> Solver {
         assert!(n <= MAX_ITEMS, "too many items for the subset solver");
         let rows = [[0; MAX_ITEMS]; MAX_ITEMS];
-        let (openings, leads) = (vec![UNUSED; 4 * MAX_ITEMS], Vec::with_capacity(4 * n));
-        Solver { n, rows, openings, leads, index: vec![0; 1 << n] }
+        let (openings, rests) = (Vec::with_capacity(4 * n), Vec::with_capacity(4 * n));
+        Solver { n, rows, openings, rests, index: vec![0; 1 << n] }
     }
 
     #[inline(always)]
@@ -98,8 +124,8 @@ impl Solver {
                     beaten_by[i] = those(|j| row[j] < 0);
                 }
                 // Warshall's closure: the items from which a chain of wins leads to each item.
-                let mut above: [Set; MAX_ITEMS] = from_fn(|i| beaten_by[i] | 1 << i);
-                let mut below: [Set; MAX_ITEMS] = from_fn(|i| beats[i] | 1 << i);
+                let mut above: [Set; MAX_ITEMS] = each(|i| beaten_by[i] | 1 << i);
+                let mut below: [Set; MAX_ITEMS] = each(|i| beats[i] | 1 << i);
                 for via in 0..n {
                     let (up, down) = (above[via], below[via]);
                     for i in 0..MAX_ITEMS {
@@ -124,54 +150,67 @@ impl Solver {
         )
     }
 
+    /// Takes the item with the best summed margin over those left, again and again. Returns the excess.
+    #[inline(always)]
+    fn greedy(&self, mut left: Set, mut rest: Rest, order: &mut [u32]) -> i64 {
+        let mut excess = 0;
+        for place in order {
+            let open: Row = each(|i| if left >> i & 1 == 1 { rest.net[i] } else { i64::MAX });
+            let least = open.iter().fold(i64::MAX, |least, &net| least.min(net));
+            let item = those(|i| open[i] == least).trailing_zeros() as usize % MAX_ITEMS;
+            excess += rest.against[item];
+            rest = rest.with(&self.rows[item], -1);
+            (*place, left) = (item as u32, left & !(1 << item));
+        }
+        excess
+    }
+
     #[inline(always)]
     fn search(&mut self, items: Set, beaten_by: &[Set; MAX_ITEMS], order: &mut [u32]) {
-        let Solver { rows, openings, leads, index, .. } = self;
-        // The least lead of a set over the item after it: else the item would move to the front or the back.
-        let mut least = [0; MAX_ITEMS];
+        let mut all = Rest::default();
         for item in members(items) {
-            least = sum(&least, &rows[item]);
+            all = all.with(&self.rows[item], 1);
         }
-        for lead in &mut least {
-            *lead = (*lead).max(0);
-        }
-        leads.clear();
-        leads.push([0; MAX_ITEMS]);
-        openings[0] = Opening { value: 0, ..UNUSED };
+        let to_beat = self.greedy(items, all, order);
+        // If the rest leads an item by more than this, the item gains at the back or at the front.
+        let most: Row = each(|i| all.net[i].min(0));
+        let Solver { rows, openings, rests, index, .. } = self;
+        openings.clear();
+        openings.push(Opening { excess: 0, set: 0, parent: 0, last: 0 });
+        rests.clear();
         // Openings are queued by size, so each is final before it is extended.
-        let (mut at, mut count) = (0, 1);
-        while at < count {
-            let Opening { value, set, parent, last } = openings[at];
-            let mut allowed = items & !set;
+        while let Some(&Opening { excess, set, parent, last }) = openings.get(rests.len()) {
+            let at = rests.len();
+            let (mut rest, mut allowed) = (all, items & !set);
             if at > 0 {
-                leads.push(sum(&leads[parent as usize], &rows[last as usize]));
+                rest = rests[parent as usize].with(&rows[last as usize], -1);
                 allowed &= !beaten_by[last as usize];
             }
-            if openings.len() < count + MAX_ITEMS {
-                openings.resize(2 * count + MAX_ITEMS, UNUSED);
+            allowed &= those(|i| (rest.net[i] <= most[i]) & (rest.against[i] < to_beat - excess));
+            rests.push(rest);
+            for item in members(allowed) {
+                let (set, excess) = (set | 1 << item, excess + rests[at].against[item]);
+                let longer = Opening { excess, set, parent: at as u16, last: item as u8 };
+                match index[set as usize] as usize {
+                    0 => {
+                        index[set as usize] = openings.len() as u16;
+                        openings.push(longer);
+                    }
+                    known => {
+                        // A worse order is written over the empty opening, which saves a branch.
+                        let slot = select_unpredictable(excess < openings[known].excess, known, 0);
+                        openings[slot] = longer;
+                    }
+                }
             }
-            let lead = &leads[at];
-            for item in members(allowed & those(|i| lead[i] >= least[i])) {
-                let set = set | 1 << item;
-                let longer = Opening { value: value + lead[item], set, parent: at as u16, last: item as u8 };
-                let known = index[set as usize] as usize;
-                let slot = select_unpredictable(known == 0, count, known);
-                count += usize::from(known == 0);
-                index[set as usize] = slot as u16;
-                // A worse order is written over the empty opening, which is done with: that saves a branch.
-                let better = longer.value > openings[slot].value;
-                openings[select_unpredictable(better, slot, 0)] = longer;
+        }
+        let mut at = index[items as usize] as usize;
+        if at != 0 {
+            for place in order.iter_mut().rev() {
+                (*place, at) = (openings[at].last.into(), openings[at].parent.into());
             }
-            at += 1;
         }
-        let mut at = index[items as usize];
-        for place in order.iter_mut().rev() {
-            *place = openings[at as usize].last.into();
-            at = openings[at as usize].parent;
-        }
-        for opening in &mut openings[1..count] {
-            (index[opening.set as usize], opening.value) = (0, UNUSED.value);
-        }
+        openings.iter().for_each(|opening| index[opening.set as usize] = 0);
     }
 }
 
