@@ -1,11 +1,14 @@
 //! Local search: moves single items to their best place.
 
+use std::ops::Range;
+
 use crate::control::Control;
 use crate::margins::Margins;
 use crate::order::Order;
+use crate::simd;
 
-/// Items between looks at the clock.
-const CHECK_EVERY: u64 = 256;
+/// Margins read between looks at the clock.
+const CHECK_EVERY: u64 = 1 << 20;
 
 /// The best place for the item at `from`, and what moving it there saves.
 #[inline]
@@ -48,25 +51,76 @@ pub fn gain(margins: &Margins, order: &[u32], from: usize, to: usize) -> i64 {
 
 /// Moves items until none gains or the job stops, and returns the cost saved.
 pub fn improve(margins: &Margins, order: &mut Order, control: &Control) -> i64 {
-    improve_from(margins, &mut order.0, 0, control).0
+    Descent::default().run(margins, &mut order.0, control)
 }
 
-/// The same for any run of an order, starting at one place. Also returns how many items it looked at.
-pub fn improve_from(margins: &Margins, order: &mut [u32], mut from: usize, control: &Control) -> (i64, u64) {
-    let (mut saved, mut idle, mut looks) = (0, 0, 0);
-    while idle < order.len() {
-        looks += 1;
-        if looks % CHECK_EVERY == 0 && control.should_stop() {
-            break;
+/// Local search with its buffers.
+#[derive(Default)]
+pub struct Descent {
+    /// The time spent, counted in margins read one by one.
+    pub work: u64,
+    checked: u64,
+    running: Vec<i64>,
+    highest: Vec<i64>,
+    movable: Vec<(i64, u32)>,
+}
+
+impl Descent {
+    /// Lists the items that gain by moving. One pass down the order serves them all, one to a vector lane.
+    fn find_movable(&mut self, margins: &Margins, order: &[u32], items: Range<usize>) {
+        let Descent { running, highest, movable, .. } = self;
+        for buffer in [&mut *running, &mut *highest] {
+            buffer.clear();
+            buffer.resize(items.len(), 0);
         }
-        let (to, gain) = best_move(margins, order, from);
-        if gain > 0 {
-            shift(order, from, to);
-            (saved, idle) = (saved + gain, 0);
-        } else {
-            idle += 1;
-        }
-        from = if from + 1 == order.len() { 0 } else { from + 1 };
+        movable.clear();
+        simd::dispatch(
+            #[inline(always)]
+            || {
+                for &item in order {
+                    movable.push((running[item as usize - items.start], item));
+                    let row = &margins.row(item as usize)[items.clone()];
+                    for ((running, highest), &margin) in running.iter_mut().zip(highest.iter_mut()).zip(row) {
+                        *running += margin;
+                        *highest = (*highest).max(*running);
+                    }
+                }
+            },
+        );
+        movable.retain_mut(|(gain, item)| {
+            *gain = highest[*item as usize - items.start] - *gain;
+            *gain > 0
+        });
+        self.work += (order.len() * (items.len() / 6 + 8)) as u64;
     }
-    (saved, looks)
+
+    /// Improves a whole order or any run of one, and returns the cost saved.
+    pub fn run(&mut self, margins: &Margins, order: &mut [u32], control: &Control) -> i64 {
+        let (Some(&low), Some(&high)) = (order.iter().min(), order.iter().max()) else { return 0 };
+        let mut saved = 0;
+        loop {
+            self.find_movable(margins, order, low as usize..high as usize + 1);
+            if self.movable.is_empty() {
+                return saved;
+            }
+            match knob!("SORT", 1.0) as i32 {
+                1 => self.movable.sort_unstable(),
+                2 => self.movable.sort_unstable_by(|a, b| b.cmp(a)),
+                _ => {}
+            }
+            for &(_, item) in &self.movable {
+                let from = order.iter().position(|&other| other == item).expect("moves keep the items");
+                let (to, gain) = best_move(margins, order, from);
+                shift(order, from, to);
+                saved += gain;
+                self.work += order.len() as u64;
+                if self.work > self.checked + CHECK_EVERY {
+                    self.checked = self.work;
+                    if control.should_stop() {
+                        return saved;
+                    }
+                }
+            }
+        }
+    }
 }

@@ -85,7 +85,7 @@ impl Part {
             Some(places) => items.sort_unstable_by_key(|&item| places[item as usize]),
             None => items = margins.borda_among(&items),
         }
-        local::improve_from(margins, &mut items, 0, control);
+        local::Descent::default().run(margins, &mut items, control);
         // Shares of the tolerance by size add up to at most the whole.
         let tolerance = options.tolerance / margins.n() as i64 * items.len() as i64;
         Part::searching(margins, items, Goal { slack: tolerance, radius: None, certify: options.certify }, options.seed)
@@ -143,6 +143,15 @@ fn finish(mut parts: Vec<Part>, enough: i64, certify: bool, control: &Control) -
 
 /// The best order found before `control` stops the search.
 pub fn solve(margins: &Margins, options: &Options, control: &Control) -> Solution {
+    if knob!("ONLY", 0.0) > 0.0 {
+        let mut order = margins.borda();
+        local::improve(margins, &mut order, control);
+        let own = margins.select(&order);
+        let start = margins.excess(&order);
+        let mut e = explore::Explorer::new(Order::identity(own.n()), start, crate::random::stream(options.seed, 0));
+        let (o, excess) = e.run(&own, (knob!("ONLY", 0.0) * 1e6) as u64, start + 1, control).unwrap_or((Order::identity(own.n()), start));
+        return Solution { order: Order(o.of(&order)), excess, bound: 0, effort: Effort::default(), proof: None };
+    }
     let places = options.center.as_ref().map(Order::ranks);
     let new_part = |items| Part::new(margins, items, options, places.as_deref(), control);
     let parts = components::split(margins, components::Keep::One).into_iter().map(new_part).collect();

@@ -2,7 +2,6 @@
 
 use super::{Domain, Relaxation};
 use crate::kemeny::proof::Leaf;
-use crate::margins::Margins;
 
 /// Multipliers are rounded to multiples of `2^-PRECISION`, so a million rows lose less than a unit of cost.
 const PRECISION: u32 = 24;
@@ -39,9 +38,9 @@ impl Relaxation {
         if value.abs() < 9e18 { i128::from(value as i64) } else { value.clamp(-LARGEST, LARGEST) as i128 }
     }
 
-    pub fn exact_bound(&self, margins: &Margins) -> Bound {
-        let cost = |&[i, j]: &[u16; 2]| i128::from(margins.get(i as usize, j as usize)) << PRECISION;
-        let mut reduced: Vec<i128> = self.pairs.iter().map(cost).collect();
+    pub fn exact_bound(&self) -> Bound {
+        // Margins are at most `MAX_COUNT`, so their floats are exact.
+        let mut reduced: Vec<i128> = self.costs.iter().map(|&cost| i128::from(cost as i64) << PRECISION).collect();
         let mut value = i128::from(self.base) << PRECISION;
         for triangle in &self.triangles {
             let (multiplier, [a, b, c]) = (self.whole(triangle.multiplier), triangle.vars.map(|var| var as usize));

@@ -58,16 +58,18 @@ impl Relaxation {
         z.clear();
         z.extend(self.z.iter().map(|&z| Lanes::of(z)));
         y.clear();
-        y.extend(reduced.iter().enumerate().map(|(var, &reduced)| Lanes::of(self.start_point(var, reduced))));
+        let mut start = Vec::new();
+        self.start_point(reduced, &mut start);
+        y.extend(start.into_iter().map(Lanes::of));
         triangles.clear();
-        triangles.extend(self.triangles.iter().map(|t| Triangle { vars: t.vars, multiplier: Lanes::of(t.multiplier) }));
+        triangles.extend(self.triangles.iter().map(|t| Triangle { vars: t.vars, key: t.key, multiplier: Lanes::of(t.multiplier) }));
         cuts.clear();
         cuts.extend(self.cuts.iter().map(|(cut, multiplier)| (cut.clone(), Lanes::of(*multiplier))));
         for (slot, &var) in candidates.iter().enumerate() {
             y[var].0[2 * slot] = f32::NEG_INFINITY;
             y[var].0[2 * slot + 1] = f32::INFINITY;
         }
-        for _ in 0..knob!("LSTEPS", 8.0) as usize {
+        for _ in 0..knob!("LSTEPS", 5.0) as usize {
             for _ in 0..knob!("LSW", 2.0) as usize {
                 sweep::cuts(cuts, y);
                 // SAFETY: `y` has an entry per variable.

@@ -7,6 +7,7 @@
 pub mod exact;
 pub mod lookahead;
 mod odd_cycles;
+mod packing;
 mod scan;
 mod sweep;
 
@@ -59,6 +60,7 @@ pub struct Relaxation {
     base: i64,
     /// The cost that a multiplier of 1 stands for. Smaller moves `z` faster and the multipliers slower.
     scale: f64,
+    violation: f64,
 }
 
 /// One thread's tables for the node that it has loaded.
@@ -70,6 +72,7 @@ pub struct Workspace {
     y: Vec<f64>,
     reduced: Vec<f64>,
     scanner: scan::Scanner,
+    graph: odd_cycles::Graph,
     probes: lookahead::Probes,
 }
 
@@ -99,6 +102,7 @@ impl Relaxation {
             fixed: radius.map_or_else(|| Precedence::new(n), |radius| Precedence::beyond(n, radius as usize)),
             base: 0,
             scale: 1.0,
+violation: 0.0,
         };
         for i in 0..n {
             for (j, &margin) in margins.row(i).iter().enumerate().skip(i + 1) {
@@ -108,7 +112,7 @@ impl Relaxation {
                 }
             }
         }
-        relaxation.scale = knob!("SCALE", 2.0) * (relaxation.base as f64 / relaxation.pairs.len().max(1) as f64).max(1.0);
+        relaxation.scale = knob!("SCALE", 0.5) * (relaxation.base as f64 / relaxation.pairs.len().max(1) as f64).max(1.0);
         relaxation
     }
 
@@ -141,8 +145,9 @@ impl Relaxation {
         }
         for [i, j] in space.loaded.drain(..) {
             space.index[i as usize * n + j as usize] = ABSENT;
-            space.scanner.set(i as usize, j as usize, 0.0);
+            space.scanner.set(i as usize, j as usize, 0);
         }
+        space.scanner.shown.clear();
         space.loaded.extend(&self.pairs);
         for (var, &[i, j]) in self.pairs.iter().enumerate() {
             space.index[i as usize * n + j as usize] = var as u32;
@@ -225,17 +230,16 @@ impl Relaxation {
     #[inline(always)]
     fn price(&self, reduced: &mut Vec<f64>) -> f64 {
         let inverse = 1.0 / self.scale;
-        reduced.clear();
-        reduced.extend(self.costs.iter().map(|cost| cost * inverse));
+        reduced.resize(self.costs.len(), 0.0);
+        reduced.iter_mut().zip(&self.costs).for_each(|(reduced, cost)| *reduced = cost * inverse);
         self.base as f64 - self.scale * sweep::price(&self.triangles, &self.cuts, reduced)
     }
 
     #[inline(always)]
-    fn start_point(&self, var: usize, reduced: f64) -> f64 {
-        match self.domains[var] {
-            Domain::Free => self.z[var] - reduced,
-            Domain::Zero => f64::NEG_INFINITY,
-            Domain::One => f64::INFINITY,
+    fn start_point(&self, reduced: &[f64], y: &mut Vec<f64>) {
+        y.resize(reduced.len(), 0.0);
+        for (((y, &r), &z), &domain) in y.iter_mut().zip(reduced).zip(&self.z).zip(&self.domains) {
+            *y = if domain == Domain::Free { z - r } else { (z - 0.5) * f64::INFINITY };
         }
     }
 
@@ -251,8 +255,7 @@ impl Relaxation {
                 let Workspace { y, reduced, .. } = space;
                 self.price(reduced);
                 let r0 = reduced.clone();
-                y.clear();
-                y.extend(reduced.iter().enumerate().map(|(var, &reduced)| self.start_point(var, reduced)));
+                self.start_point(reduced, y);
                 'steps: for step in 0..steps {
                     for _ in 0..knob!("SW", 2.0) as usize {
                         if large && control.should_stop() {
@@ -269,17 +272,15 @@ impl Relaxation {
                 }
                 self.tidy();
                 let constant = self.price(reduced);
-                let (mut estimate, mut loss) = ([0.0; 8], [0.0; 8]);
-                for ((reduced, z), domains) in reduced.chunks(8).zip(self.z.chunks(8)).zip(self.domains.chunks(8)) {
-                    for (lane, ((&r, &z), &domain)) in reduced.iter().zip(z).zip(domains).enumerate() {
-                        estimate[lane] += r * z;
-                        loss[lane] += if domain == Domain::Free { r * z - sweep::Real::least(r, 0.0) } else { 0.0 };
-                    }
+                let estimate = constant + self.scale * sum(reduced, &self.z, |r, z| r * z);
+                let loss = |r: f64, z: f64| r * z - sweep::Real::least(r, 0.0);
+                for (((y, &r), &z), &domain) in y.iter_mut().zip(&*reduced).zip(&self.z).zip(&self.domains) {
+                    *y = if domain == Domain::Free { loss(r, z) } else { 0.0 };
                 }
-                let estimate = constant + self.scale * estimate.iter().sum::<f64>();
-                let primal_move = z0.iter().zip(&self.z).map(|(a, b)| (a - b) * (a - b)).sum::<f64>().sqrt();
-                let dual_move = r0.iter().zip(reduced.iter()).map(|(a, b)| (a - b) * (a - b)).sum::<f64>().sqrt();
-                Reading { bound: estimate - self.scale * loss.iter().sum::<f64>(), estimate, primal_move, dual_move }
+                let loss = sum(y, y, |loss, _| loss);
+                let primal_move = sum(&z0, &self.z, |a, b| (a - b) * (a - b)).sqrt();
+                let dual_move = sum(&r0, reduced, |a, b| (a - b) * (a - b)).sqrt();
+                Reading { bound: estimate - self.scale * loss, estimate, primal_move, dual_move }
             },
         )
     }
@@ -293,4 +294,17 @@ impl Relaxation {
         }
         Order::by_score(&scores)
     }
+}
+
+/// A sum in eight fixed lanes, so that it vectorises and rounds alike on every CPU.
+#[inline(always)]
+fn sum(a: &[f64], b: &[f64], term: impl Fn(f64, f64) -> f64) -> f64 {
+    let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<8>(), b.as_chunks::<8>());
+    let mut lanes = [0.0; 8];
+    for (a, b) in a.iter().zip(b) {
+        for lane in 0..8 {
+            lanes[lane] += term(a[lane], b[lane]);
+        }
+    }
+    lanes.iter().sum::<f64>() + a_rest.iter().zip(b_rest).map(|(&a, &b)| term(a, b)).sum::<f64>()
 }

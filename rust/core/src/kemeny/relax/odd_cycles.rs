@@ -5,8 +5,7 @@
 //! twice, so the sum has even factors; if its limit is odd, halve it and round down. The cut is violated when
 //! the slacks of the paths sum to less than 1.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::HashSet;
 
 use super::scan::{ONE, Scanner};
 use super::{Cut, Relaxation, Workspace};
@@ -14,87 +13,117 @@ use crate::control::Control;
 use crate::margins::Margins;
 use crate::random::Rng;
 
-/// Slacks are in thousandths.
-const UNIT: i32 = ONE / 1000;
+/// Slacks are in 1024ths.
+const SLACK_SHIFT: u32 = ONE.ilog2() - 10;
+/// Edges beyond this are not worth their memory and time.
+const MOST_EDGES: usize = 2_000_000;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Edge {
     to: u32,
     length: u16,
     odd: bool,
-    path: [u16; 3],
+    /// Whether the path starts in the pair that the edge leaves.
+    outward: bool,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Visit {
+    /// The root of the search that last came here, plus one.
     search: u32,
-    settled: bool,
     distance: u16,
     odd: bool,
+    outward: bool,
     parent: u32,
-    path: [u16; 3],
 }
 
-/// The edges at each fractional pair.
-fn graph(fractional: &[[u16; 2]], n: usize, scanner: &Scanner, control: &Control) -> Vec<Vec<Edge>> {
-    let mut partners = vec![Vec::new(); n];
-    for (node, &[i, j]) in fractional.iter().enumerate() {
-        partners[i as usize].push((j, node as u32));
-        partners[j as usize].push((i, node as u32));
-    }
-    let (most, extra) = (knob!("ESLACK", 200.0) as i32, knob!("ELEN", 30.0) as i32);
-    let mut edges = vec![Vec::new(); fractional.len()];
-    for (v, partners) in (0u16..).zip(&partners) {
-        if partners.len() > 100 && control.should_stop() {
-            break;
+/// The nearly tight paths between fractional pairs.
+#[derive(Default)]
+pub struct Graph {
+    pairs: Vec<[u16; 2]>,
+    partners: Vec<Vec<(u16, u32)>>,
+    edges: Vec<Vec<Edge>>,
+    visits: Vec<Visit>,
+    queue: Vec<u32>,
+    work: usize,
+}
+
+impl Graph {
+    fn connect(&mut self, n: usize, scanner: &Scanner, control: &Control) {
+        self.partners.resize_with(n, Vec::new);
+        self.edges.resize_with(self.edges.len().max(self.pairs.len()), Vec::new);
+        self.partners.iter_mut().for_each(Vec::clear);
+        self.edges.iter_mut().for_each(Vec::clear);
+        self.visits.clear();
+        self.visits.resize(self.pairs.len(), Visit::default());
+        for (node, &[i, j]) in (0..).zip(&self.pairs) {
+            self.partners[i as usize].push((j, node));
+            self.partners[j as usize].push((i, node));
         }
-        let middle = scanner.row(v as usize);
-        for &(a, from) in partners {
-            let start = scanner.row(a as usize);
-            for &(b, to) in partners {
-                let slack = (ONE - start[v as usize]) / UNIT - middle[b as usize] / UNIT + start[b as usize] / (UNIT / 2);
-                if slack < most && a != b {
-                    let (length, odd, path) = ((slack.max(0) + extra) as u16, (a < v) == (v < b), [a, v, b]);
-                    edges[from as usize].push(Edge { to, length, odd, path });
-                    edges[to as usize].push(Edge { to: from, length, odd, path });
+        let (most, extra) = (knob!("ESLACK", 200.0) as i32, knob!("ELEN", 30.0) as i32);
+        let (mut count, mut tight) = (0, vec![(0, 0, 0); n + 1]);
+        for (v, partners) in (0u16..).zip(&self.partners) {
+            if count > MOST_EDGES || (partners.len() > 100 && control.should_stop()) {
+                break;
+            }
+            let middle = scanner.row(v as usize);
+            for &(a, from) in partners {
+                let start = scanner.row(a as usize);
+                let mut found = 0;
+                for &(b, to) in partners {
+                    let slack = ((ONE - start[v as usize] - middle[b as usize]) >> SLACK_SHIFT) + (start[b as usize] >> (SLACK_SHIFT - 1));
+                    tight[found] = (b, to, slack);
+                    found += usize::from((slack < most) & (a != b));
+                }
+                for &(b, to, slack) in &tight[..found] {
+                    let (length, odd) = ((slack.max(0) + extra) as u16, (a < v) == (v < b));
+                    self.edges[from as usize].push(Edge { to, length, odd, outward: true });
+                    self.edges[to as usize].push(Edge { to: from, length, odd, outward: false });
+                }
+                count += found;
+            }
+            self.work += partners.len().pow(2) / 2;
+        }
+        self.work += 4 * count;
+    }
+
+    fn path(&self, from: u32, to: u32, outward: bool) -> [u16; 3] {
+        let [first, second] = if outward { [from, to] } else { [to, from] }.map(|node| self.pairs[node as usize]);
+        let v = if second.contains(&first[0]) { first[0] } else { first[1] };
+        [first[0] ^ first[1] ^ v, v, second[0] ^ second[1] ^ v]
+    }
+
+    /// The paths of the first short odd cycle that a breadth-first tree from `root` closes.
+    fn cycle_near(&mut self, root: u32, covered: &mut [bool]) -> Option<Vec<[u16; 3]>> {
+        let (longest, search) = (knob!("CLEN", 900.0) as u16, root + 1);
+        self.visits[root as usize] = Visit { search, parent: root, ..Visit::default() };
+        self.queue.clear();
+        self.queue.push(root);
+        for head in 0..knob!("BFS", 60.0) as usize {
+            let node = *self.queue.get(head)?;
+            let Visit { distance, odd, .. } = self.visits[node as usize];
+            self.work += 2 * self.edges[node as usize].len() + 4;
+            for edge in &self.edges[node as usize] {
+                let (other, reach) = (self.visits[edge.to as usize], distance + edge.length);
+                if (other.search == search) & (other.odd != (odd ^ edge.odd)) & (reach + other.distance < longest) {
+                    let mut paths = vec![self.path(node, edge.to, edge.outward)];
+                    let mut ends = [node, edge.to];
+                    while ends[0] != ends[1] {
+                        let end = ends.iter_mut().max_by_key(|end| self.visits[**end as usize].distance)?;
+                        let Visit { parent, outward, .. } = self.visits[*end as usize];
+                        paths.push(self.path(parent, *end, outward));
+                        covered[std::mem::replace(end, parent) as usize] = true;
+                    }
+                    return Some(paths);
+                }
+                if (other.search != search) & (reach < longest / 2) {
+                    self.visits[edge.to as usize] = Visit { search, distance: reach, odd: odd ^ edge.odd, outward: edge.outward, parent: node };
+                    self.queue.push(edge.to);
                 }
             }
         }
+        None
     }
-    edges
-}
-
-/// The first short odd cycle that a shortest-path tree from `root` closes: its nodes and its paths.
-fn cycle_near(root: u32, edges: &[Vec<Edge>], visits: &mut [Visit], heap: &mut BinaryHeap<Reverse<(u16, u32)>>) -> Option<Vec<(u32, [u16; 3])>> {
-    let longest = knob!("CLEN", 800.0) as u16;
-    visits[root as usize] = Visit { search: root, settled: false, distance: 0, odd: false, parent: root, path: [0; 3] };
-    heap.clear();
-    heap.push(Reverse((0, root)));
-    while let Some(Reverse((distance, node))) = heap.pop() {
-        if std::mem::replace(&mut visits[node as usize].settled, true) {
-            continue;
-        }
-        let odd = visits[node as usize].odd;
-        for edge in &edges[node as usize] {
-            let (other, reach) = (visits[edge.to as usize], distance + edge.length);
-            if other.search == root && other.odd != (odd ^ edge.odd) && reach + other.distance < longest {
-                let mut cycle = vec![(node, edge.path)];
-                let mut ends = [node, edge.to];
-                while ends[0] != ends[1] {
-                    let end = ends.iter_mut().max_by_key(|end| visits[**end as usize].distance)?;
-                    cycle.push((*end, visits[*end as usize].path));
-                    *end = visits[*end as usize].parent;
-                }
-                return Some(cycle);
-            }
-            if reach < longest / 2 && (other.search != root || reach < other.distance) {
-                visits[edge.to as usize] =
-                    Visit { search: root, settled: false, distance: reach, odd: odd ^ edge.odd, parent: node, path: edge.path };
-                heap.push(Reverse((reach, edge.to)));
-            }
-        }
-    }
-    None
 }
 
 impl Relaxation {
@@ -118,39 +147,40 @@ impl Relaxation {
         (sums.filter_map(halve).collect(), limit.div_euclid(2))
     }
 
-    /// Adds violated cuts, and returns how many.
-    pub fn add_cuts(&mut self, margins: &Margins, space: &mut Workspace, rng: &mut Rng, control: &Control) -> usize {
+    /// Adds violated cuts, and returns the work that it took.
+    pub fn add_cuts(&mut self, margins: &Margins, space: &mut Workspace, rng: &mut Rng, control: &Control) -> u64 {
         self.publish(&mut space.scanner);
-        let edge = knob!("FRAC", 0.15);
-        let mut fractional: Vec<_> =
-            self.pairs.iter().zip(&self.z).filter(|&(_, &z)| z > edge && z < 1.0 - edge).map(|(&pair, _)| pair).collect();
-        rng.shuffle(&mut fractional);
-        let edges = graph(&fractional, margins.n(), &space.scanner, control);
-        let unvisited = Visit { search: u32::MAX, settled: false, distance: 0, odd: false, parent: 0, path: [0; 3] };
-        let (mut visits, mut heap) = (vec![unvisited; edges.len()], BinaryHeap::new());
-        let mut covered = vec![false; edges.len()];
-        let mut known: std::collections::HashSet<_> = self.cuts.iter().map(|(cut, _)| fingerprint(&cut.terms)).collect();
-        let before = self.cuts.len();
-        for root in 0..edges.len() {
-            if root % 64 == 63 && control.should_stop() {
+        let mut graph = std::mem::take(&mut space.graph);
+        let edge = knob!("FRAC", 0.3);
+        let fractional = self.pairs.iter().zip(&self.z).filter(|&(_, &z)| z > edge && z < 1.0 - edge);
+        graph.pairs.clear();
+        graph.pairs.extend(fractional.map(|(&pair, _)| pair));
+        rng.shuffle(&mut graph.pairs);
+        graph.connect(margins.n(), &space.scanner, control);
+        let mut covered = vec![false; graph.pairs.len()];
+        let mut known: HashSet<_> = self.cuts.iter().map(|(cut, _)| fingerprint(&cut.terms)).collect();
+        let mut failures = 0;
+        for root in 0..covered.len() {
+            if failures > knob!("FAILS", 1e9) as usize || (root % 256 == 255 && control.should_stop()) {
                 break;
             }
-            if covered[root] {
+            if covered[root] && knob!("COVER", 1.0) > 0.0 {
                 continue;
             }
-            let Some(cycle) = cycle_near(root as u32, &edges, &mut visits, &mut heap) else {
+            let Some(paths) = graph.cycle_near(root as u32, &mut covered) else {
+                failures += 1;
                 continue;
             };
-            if knob!("COVER", 1.0) > 0.0 {
-                cycle.iter().for_each(|&(node, _)| covered[node as usize] = true);
-            }
-            let paths: Vec<_> = cycle.into_iter().map(|(_, path)| path).collect();
+            failures = 0;
+            graph.work += 40 * paths.len();
             let (terms, limit) = self.derive(&paths, margins, space);
             if known.insert(fingerprint(&terms)) {
                 self.cuts.push((Cut::new(terms, limit, paths), 0.0));
             }
         }
-        self.cuts.len() - before
+        let work = std::mem::take(&mut graph.work);
+        space.graph = graph;
+        work as u64
     }
 }
 

@@ -89,6 +89,8 @@ impl Real for Lanes {
 #[derive(Clone, Copy)]
 pub struct Triangle<R> {
     pub vars: [u32; 3],
+    /// A hash of the three items.
+    pub key: u32,
     /// Positive for the upper side, negative for the lower.
     pub multiplier: R,
 }
@@ -141,7 +143,7 @@ pub fn proximal_step<R: Real>(z: &mut [R], y: &mut [R]) {
 #[inline(always)]
 pub fn price<R: Real>(triangles: &[Triangle<R>], cuts: &[(Arc<Cut>, R)], reduced: &mut [R]) -> R {
     let mut limits = R::of(0.0);
-    for &Triangle { vars, multiplier } in triangles {
+    for &Triangle { vars, multiplier, .. } in triangles {
         let [a, b, c] = vars.map(|var| var as usize);
         reduced[a] = reduced[a] + multiplier;
         reduced[b] = reduced[b] + multiplier;

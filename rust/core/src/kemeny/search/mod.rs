@@ -124,24 +124,28 @@ impl Search {
         let gap = (self.incumbent.excess - self.bound().max(tasks.iter().map(|t| if let Task::Node(n) = t { n.bound } else { 0 }).min().unwrap_or(0))) as f64 / self.incumbent.excess.max(1) as f64;
         let share = (knob!("SHARE", 1.0) * gap * self.margins.n() as f64 / 10.0).powi(2).clamp(0.03, 3.0);
         let mut explorers = std::mem::take(&mut self.explorers);
-        let due = (self.tree_work as f64 * share + (self.tree_work.min(20 * TURN) / 4) as f64) - self.explorer_work as f64;
+        let due = (self.tree_work as f64 * share + (self.tree_work as f64).min(knob!("EARLYW", 300.0) * (self.margins.n() as f64).powi(2) * 3.0) * knob!("EARLYS", 0.5)) - self.explorer_work as f64;
         let explorer_budget = (due / 2.0).max(0.0) as u64;
-        if self.goal.radius.is_none() && explorer_budget >= TURN / 4 {
+        if self.goal.radius.is_none() && explorer_budget > 0 {
             if explorers.is_empty() {
                 let Incumbent { order, excess, .. } = &self.incumbent;
                 explorers = (0..2).map(|k| Explorer::new(order.clone(), *excess, random::stream(!self.seed, k))).collect();
+            }
+            if explorers[0].record > self.incumbent.excess {
+                explorers[0] = Explorer::new(self.incumbent.order.clone(), self.incumbent.excess, random::stream(!self.seed, self.tree_work));
             }
             self.explorer_work += 2 * explorer_budget;
             tasks.splice(0..0, explorers.iter_mut().map(Task::Explore));
         }
         self.spaces.resize_with(self.spaces.len().max(control.threads().min(tasks.len())), Workspace::default);
         let (margins, goal, incumbent) = (&self.margins, self.goal, &self.incumbent);
+        let budget = if self.effort.nodes == 1 { (self.tree_work / 3).min(TURN) } else { TURN };
         let results = control.run(&mut self.spaces, tasks.into_iter(), |space, task| match task {
             Task::Explore(explorer) => (explorer.run(margins, explorer_budget, incumbent.excess, control), None),
             Task::Node(node) => {
                 let mut turn = Turn { margins, goal, incumbent, control, found: None, work: 0 };
                 let (id, depth) = (node.id, node.depth);
-                let fate = turn.advance(node, TURN, space);
+                let fate = turn.advance(node, budget, space);
                 (turn.found, Some((id, depth, fate, turn.work)))
             }
         });

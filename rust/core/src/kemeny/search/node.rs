@@ -88,10 +88,14 @@ impl Turn<'_> {
             return Fate::OutsideBall;
         }
         let root = node.depth == 0;
+        if root && node.history.is_empty() {
+            node.relaxation.pack_cycles(margins, space, &mut node.rng, control);
+        }
+        let mut shrunk = 1.0;
         loop {
             let steps = if root { knob!("STEPS", 4.0) } else { knob!("NSTEPS", 4.0) } as usize;
             let reading = node.relaxation.round(steps, margins, space, &mut node.rng, control);
-            self.work += (3 * steps * node.relaxation.size()) as u64;
+            self.work += ((2 * steps * knob!("SW", 2.0) as usize + 12) * node.relaxation.size()) as u64;
             node.history.push(reading);
             let rounds = node.history.len();
             let target = |turn: &Turn| (turn.cutoff() - 1) as f64;
@@ -102,10 +106,11 @@ impl Turn<'_> {
                 eprintln!("d{} r{rounds} best {} gap bound {:.2} est {:.2} moves {:.2} {:.2} {}", node.depth, self.best(), self.best() as f64 - reading.bound, self.best() as f64 - reading.estimate, reading.primal_move, reading.dual_move, node.relaxation.describe());
             }
             let target = target(self);
-            let paused = self.work >= budget || control.should_stop();
-            if reading.bound > target * (1.0 - 1e-13) || paused {
-                node.bound = node.bound.max(node.relaxation.exact_bound(margins).value());
-                if node.relaxation.exact_bound(margins).value() >= self.cutoff() {
+            let paused = (self.work >= budget && (!root || rounds >= knob!("FIRST", 12.0) as usize)) || control.should_stop();
+            if reading.bound > target * (1.0 - 1e-13) || (paused && (self.work > 1_000_000 || control.should_stop())) {
+                let bound = node.relaxation.exact_bound().value();
+                node.bound = node.bound.max(bound);
+                if bound >= self.cutoff() {
                     return self.bounded(&node.relaxation);
                 }
             }
@@ -113,39 +118,45 @@ impl Turn<'_> {
             if root {
                 let w = knob!("ADW", 2.0) as usize;
                 node.moves = (node.moves.0 + reading.primal_move, node.moves.1 + reading.dual_move);
-                if rounds % w == 0 && knob!("AD", 0.0) > 0.0 {
+                if rounds % w == 0 && knob!("AD", 0.5) > 0.0 {
                     let ratio = knob!("ADR", 1.0) * (node.moves.1 + 1e-9) / (node.moves.0 + 1e-9);
-                    node.relaxation.rescale(ratio.powf(knob!("AD", 0.0)).clamp(0.5, 2.0));
+                    node.relaxation.rescale(ratio.powf(knob!("AD", 0.5)).clamp(0.5, 2.0));
                     node.moves = (0.0, 0.0);
                 }
             }
             let window = if root { knob!("RWIN", 8.0) } else { knob!("WIN", 1.0) } as usize;
             let gap = target - reading.estimate;
             let loss = reading.estimate - reading.bound;
+            if !root && gap < knob!("POLG", 0.0) * loss && shrunk > knob!("POLMIN", 0.1) {
+                node.relaxation.rescale(knob!("POL", 0.6));
+                shrunk *= knob!("POL", 0.6);
+            }
             let stalled = rounds > window && {
                 let earlier = node.history[rounds - 1 - window];
                 let rise = (reading.estimate - earlier.estimate).abs();
                 if gap > 0.0 {
-                    rise < gap * if root { knob!("RSTALL", 0.02) } else { knob!("STALL", 0.2) } && loss < gap * knob!("LOSS", 2.0)
+                    rise < gap * if root { knob!("RSTALL", 0.02) } else { knob!("STALL", 0.2) } && loss < gap * knob!("LOSS", 5.0)
                 } else {
                     false
                 }
-            } || rounds > if root { 400 } else { 60 };
-            let cut_every = if root { knob!("RCUT", 2.0) } else { knob!("NCUT", 0.0) } as usize;
+            } || rounds > if root { 400 } else { knob!("MAXR", 60.0) as usize };
+            let cut_every = if root { knob!("RCUT", 2.0) } else { knob!("NCUT", 1.0) } as usize;
             if cut_every > 0 && gap > 0.0 && loss < gap * knob!("CLOSS", 2.0) && (rounds - 1) % cut_every == 0 && !stalled && (rounds > 6 || !root) {
-                node.relaxation.add_cuts(margins, space, &mut node.rng, control);
+                self.work += node.relaxation.add_cuts(margins, space, &mut node.rng, control);
             }
             if stalled && !control.should_stop() {
                 break;
             }
             if paused {
+                node.relaxation.rescale(1.0 / shrunk);
                 return Fate::Unfinished(node);
             }
         }
+        node.relaxation.rescale(1.0 / shrunk);
         if root || node.rng.f64() < knob!("PROUND", 0.3) || node.history.len() > 20 {
             self.try_rounding(&node.relaxation);
         }
-        let bound = node.relaxation.exact_bound(margins);
+        let bound = node.relaxation.exact_bound();
         node.bound = node.bound.max(bound.value());
         if bound.value() >= self.cutoff() {
             return self.bounded(&node.relaxation);
@@ -154,9 +165,9 @@ impl Turn<'_> {
             return Fate::Bounded(None);
         }
         if root {
-            node.relaxation.rescale(knob!("TSCALE", 1.0));
+            node.relaxation.rescale(knob!("TSCALE", 0.5));
         }
-        self.work += 30 * node.relaxation.size() as u64;
+        self.work += ((knob!("CAND", 8.0) / 8.0).ceil() * (knob!("LSTEPS", 5.0) * knob!("LSW", 2.0) * 2.0 + 10.0) + 10.0) as u64 * node.relaxation.size() as u64;
         match node.relaxation.branch(self.cutoff() as f64, space, control) {
             Some(sides) => Fate::Branched(Box::new(sides), node.bound, node.estimate),
             None => {

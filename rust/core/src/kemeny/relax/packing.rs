@@ -1,0 +1,61 @@
+//! The first multipliers: a greedy packing of cycles.
+//!
+//! Each margin that the numbering reverses is charged to the widest path of two forward margins that spans
+//! it. On real data this proves most of the bound at once, and leaves `z` at the starting order.
+
+use super::scan::{self, MOST_TRIANGLES, ONE};
+use super::{Relaxation, Workspace};
+use crate::control::Control;
+use crate::margins::Margins;
+use crate::random::Rng;
+use crate::simd;
+
+impl Relaxation {
+    pub fn pack_cycles(&mut self, margins: &Margins, space: &mut Workspace, rng: &mut Rng, control: &Control) {
+        let n = margins.n();
+        let mask = n.next_power_of_two() as i32 - 1;
+        let mut arcs = self.pairs.clone();
+        arcs.sort_unstable_by_key(|&[i, k]| (k - i, i));
+        let heaviest = self.costs.iter().fold(1.0, |most: f64, cost| most.max(-cost));
+        let unit = heaviest * 8.0 / f64::from(ONE);
+        let per_cost = 1.0 / unit;
+        simd::dispatch(
+            #[inline(always)]
+            || {
+                // What is left of each margin's size, symmetric, and zero where it is not forward.
+                let mut left = Vec::with_capacity(n * n);
+                for i in 0..n {
+                    let width = |margin: i64| {
+                        let fixed = (margin as f64 * per_cost).clamp(0.0, f64::from(ONE));
+                        (fixed + (1u64 << 52) as f64).to_bits() as i32 & !mask
+                    };
+                    left.extend(margins.row(i)[..i].iter().map(|&margin| width(-margin)));
+                    left.extend(margins.row(i)[i..].iter().map(|&margin| width(margin)));
+                }
+                for (count, [i, k]) in arcs.into_iter().map(|arc| arc.map(usize::from)).enumerate() {
+                    if self.triangles.len() >= MOST_TRIANGLES || (count % 4096 == 4095 && control.should_stop()) {
+                        break;
+                    }
+                    let mut owed = (-margins.get(i, k) as f64 * per_cost) as i32 & !mask;
+                    for _ in 0..knob!("PACK", 8.0) as usize {
+                        let salt = rng.u32(..) as i32 & mask;
+                        let widest = scan::largest(&left[i * n..][i..k], &left[k * n..][i..k], i, salt, i32::min);
+                        let (j, flow) = (((widest ^ salt) & mask) as usize, owed.min(widest & !mask));
+                        if flow == 0 {
+                            break;
+                        }
+                        for cell in [i * n + j, j * n + i, j * n + k, k * n + j] {
+                            left[cell] -= flow;
+                        }
+                        let multiplier = -f64::from(flow) * unit / self.scale;
+                        self.push_triangle([i as u16, j as u16, k as u16], multiplier, margins, space, rng);
+                        owed -= flow;
+                        if owed <= 4 * mask {
+                            break;
+                        }
+                    }
+                }
+            },
+        );
+    }
+}
