@@ -23,7 +23,7 @@ def code_by_definition(ranks, after=np.greater):
     return np.triu(after(ranks[:, :, None], ranks[:, None, :]), 1).sum(axis=1)
 
 
-@pytest.mark.parametrize("n", [1, 2, 3, 5, 10, 63, 64, 65, 130, 1025])
+@pytest.mark.parametrize("n", [1, 2, 3, 5, 10, 63, 64, 65, 130, 1024, 1025])
 @pytest.mark.parametrize("count", [1, 70])
 def test_lehmer_codes(n, count):
     ranks = random_ranks(count, n)
@@ -40,6 +40,22 @@ def test_large_round_trips(count, n):
     codes = e.lehmer_encode(ranks, n_jobs=2)
     assert (e.lehmer_decode(codes, n_jobs=2) == ranks).all()
     assert (codes.sum(axis=1) == rw.distances.kendall(ranks, np.arange(n))).all()
+
+
+@pytest.mark.parametrize("dtype", ["i1", "u1", "i2", "u2", "i4", "u4"])
+@pytest.mark.parametrize(("count", "n"), [(70, 9), (70, 127), (1, 127)])
+def test_narrow_types_are_kept(dtype, count, n):
+    ranks = random_ranks(count, n)
+    codes = e.lehmer_encode(np.asfortranarray(ranks, dtype))
+    assert (codes == code_by_definition(ranks)).all()
+    assert (e.lehmer_decode(codes) == ranks).all()
+    assert codes.dtype == e.lehmer_decode(codes[0]).dtype == dtype
+    assert (e.lehmer_encode((ranks + (np.iinfo(dtype).max - n)).astype(dtype)) == codes).all()
+
+
+def test_a_type_too_narrow_for_the_result_is_widened():
+    assert e.lehmer_decode(np.zeros(300, np.uint8)).tolist() == list(range(1, 301))
+    assert e.lehmer_encode(np.arange(127, -129, -1).astype(np.int8)).tolist() == list(range(256))
 
 
 def test_the_example_with_ties():

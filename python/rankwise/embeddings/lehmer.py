@@ -15,12 +15,23 @@ from rankwise.embeddings.vectors import finite_rows, read_complete, refuse
 def encode(rows: Rows, count_ties: bool | None, n_jobs: int | None, cure: str = "") -> Ints:
     """The codes of complete rankings. If ``count_ties`` is None, a tie is an error that ends in ``cure``."""
     codes, job = np.empty(rows.levels.shape, dtype=np.int64), Job(threads(n_jobs))
-    fault = core.lehmer_encode(rows.levels, count_ties, codes, job)
+    fault = core.lehmer_encode((rows.levels, codes), count_ties, job)
     if fault == "range":
-        fault = core.lehmer_encode(rows.compact().levels, count_ties, codes, job)
+        fault = core.lehmer_encode((rows.compact().levels, codes), count_ties, job)
     if fault:
         raise ValueError(f"{rows.first_tie()}; {cure}")
     return codes
+
+
+def _narrow(values: Any) -> Array | None:
+    """A narrow integer array as a signed table, if that type can hold its number of items."""
+    if not (type(values) is np.ndarray and values.ndim in (1, 2) and values.dtype.kind in "iu"):
+        return None
+    signed = np.dtype(f"i{values.itemsize}")
+    if values.dtype.isnative and values.itemsize < 8 and 0 < values.shape[-1] <= np.iinfo(signed).max:
+        check_size(values.shape[-1])
+        return contiguous(np.atleast_2d(values).view(signed), signed.type)
+    return None
 
 
 def _check_digits(values: Array, single: bool, name: str) -> None:
@@ -32,19 +43,21 @@ def _check_digits(values: Array, single: bool, name: str) -> None:
         refuse(~valid, values, single, name, cure)
 
 
-def _decode(values: Array, single: bool, name: str, n_jobs: int | None) -> Ints:
+def _decode(values: Array, single: bool, name: str, n_jobs: int | None) -> Array:
     if values.shape[1] == 0:
         raise ValueError(f"{name} has no items; give at least one")
     check_size(values.shape[1])
     if values.dtype.kind == "f":
         _check_digits(values, single, name)
-    ranks = np.empty(values.shape, dtype=np.int64)
-    if core.lehmer_decode(contiguous(values, np.int64), ranks, Job(threads(n_jobs))):
+    narrow = _narrow(values)
+    digits = contiguous(values, np.int64) if narrow is None else narrow
+    ranks = np.empty_like(digits)
+    if core.lehmer_decode((digits, ranks), Job(threads(n_jobs))):
         _check_digits(values, single, name)
-    return ranks
+    return ranks if narrow is None else ranks.view(values.dtype)
 
 
-def lehmer_encode(ranks: Any, *, unranked: Unranked | None = None, n_jobs: int | None = None) -> Ints:
+def lehmer_encode(ranks: Any, *, unranked: Unranked | None = None, n_jobs: int | None = None) -> Array:
     """The Lehmer code: for each item, how many of the items listed before it are ranked after it.
 
     Parameters
@@ -58,7 +71,8 @@ def lehmer_encode(ranks: Any, *, unranked: Unranked | None = None, n_jobs: int |
 
     Returns
     -------
-    int64 array of the same shape
+    integer array of the same shape
+        It is int64, except that an array of a narrower integer type with room for ``n_items`` keeps its type.
 
     Examples
     --------
@@ -66,12 +80,17 @@ def lehmer_encode(ranks: Any, *, unranked: Unranked | None = None, n_jobs: int |
     >>> rw.embeddings.lehmer_encode([2, 1, 4, 5, 7, 3, 6, 9, 8]).tolist()
     [0, 1, 0, 0, 0, 3, 1, 0, 1]
     """
+    if (narrow := _narrow(ranks)) is not None and unranked is None:
+        codes = np.empty_like(narrow)
+        if not core.lehmer_encode((narrow, codes), None, Job(threads(n_jobs))):
+            return codes.view(ranks.dtype).reshape(ranks.shape)
     rows = read_complete(ranks, unranked, "the Lehmer code")
-    return rows.shaped(encode(rows, None, n_jobs, "use lehmer_encode_ties or lehmer_embed for ties"))
+    codes = rows.shaped(encode(rows, None, n_jobs, "use lehmer_encode_ties or lehmer_embed for ties"))
+    return codes if narrow is None else codes.astype(ranks.dtype)
 
 
-def lehmer_decode(codes: Any, *, n_jobs: int | None = None) -> Ints:
-    """The ranks, from 1, that have the given Lehmer codes, of shape (n_items,) or (n_rankings, n_items).
+def lehmer_decode(codes: Any, *, n_jobs: int | None = None) -> Array:
+    """The ranks, from 1, that have the given Lehmer codes. Shapes and types are as in `lehmer_encode`.
 
     Examples
     --------
@@ -119,7 +138,7 @@ def lehmer_decode_ties(low: Any, high: Any, *, n_jobs: int | None = None) -> Int
             f"low has shape {lows.shape} and high {highs.shape}; give both codes of each ranking"
         )
     # The low code breaks ties in the order of the items, and the codes agree on the first item of each tie.
-    broken = _decode(lows, single, "low", n_jobs)
+    broken = _decode(lows, single, "low", n_jobs).astype(np.int64, copy=False)
     starts = np.empty_like(broken)
     np.put_along_axis(starts, broken - 1, np.where(lows == highs, broken, 1), axis=1)
     ranks = np.take_along_axis(np.maximum.accumulate(starts, axis=1), broken - 1, axis=1)

@@ -20,30 +20,40 @@ pub fn run(py: Python, job: Job, work: impl FnOnce(&Control) -> Result<(), Fault
     })
 }
 
-#[pyfunction]
-fn lehmer_encode(
-    py: Python,
-    levels: PyReadonlyArray2<i64>,
-    count_ties: Option<bool>,
-    mut out: PyReadwriteArray2<i64>,
-    job: Job,
-) -> Outcome {
-    require(levels.shape() == out.shape() && out.shape()[1] > 0, "each item needs one digit")?;
-    let ((levels, n), out) = (rows(&levels)?, out.as_slice_mut()?);
-    let ties = count_ties.map_or(Ties::Refuse, |count| if count { Ties::Count } else { Ties::Skip });
-    run(py, job, |control| lehmer::encode(levels, n, ties, out, control))
+/// A table, and one of the same shape and type to fill.
+#[derive(FromPyObject)]
+enum Tables<'py> {
+    I64(PyReadonlyArray2<'py, i64>, PyReadwriteArray2<'py, i64>),
+    I32(PyReadonlyArray2<'py, i32>, PyReadwriteArray2<'py, i32>),
+    I16(PyReadonlyArray2<'py, i16>, PyReadwriteArray2<'py, i16>),
+    I8(PyReadonlyArray2<'py, i8>, PyReadwriteArray2<'py, i8>),
+}
+
+/// Evaluates `$body` with the cells of both tables and their number of columns, whichever type they have.
+macro_rules! each_type {
+    ($tables:expr, |$given:ident, $n:ident, $out:ident| $body:expr) => {
+        each_type!($tables, $given, $n, $out, $body, I64, I32, I16, I8)
+    };
+    ($tables:expr, $given:ident, $n:ident, $out:ident, $body:expr, $($kind:ident),*) => {
+        match $tables {$(
+            Tables::$kind(given, mut out) => {
+                require(given.shape() == out.shape() && out.shape()[1] > 0, "each item needs one digit")?;
+                let (($given, $n), $out) = (rows(&given)?, out.as_slice_mut()?);
+                $body
+            }
+        )*}
+    };
 }
 
 #[pyfunction]
-fn lehmer_decode(
-    py: Python,
-    codes: PyReadonlyArray2<i64>,
-    mut out: PyReadwriteArray2<i64>,
-    job: Job,
-) -> Outcome {
-    require(codes.shape() == out.shape() && out.shape()[1] > 0, "each item needs one digit")?;
-    let ((codes, n), out) = (rows(&codes)?, out.as_slice_mut()?);
-    run(py, job, |control| lehmer::decode(codes, n, out, control))
+fn lehmer_encode(py: Python, tables: Tables, count_ties: Option<bool>, job: Job) -> Outcome {
+    let ties = count_ties.map_or(Ties::Refuse, |count| if count { Ties::Count } else { Ties::Skip });
+    each_type!(tables, |levels, n, out| run(py, job, |control| lehmer::encode(levels, n, ties, out, control)))
+}
+
+#[pyfunction]
+fn lehmer_decode(py: Python, tables: Tables, job: Job) -> Outcome {
+    each_type!(tables, |codes, n, out| run(py, job, |control| lehmer::decode(codes, n, out, control)))
 }
 
 #[pyfunction]

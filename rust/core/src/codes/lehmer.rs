@@ -2,7 +2,7 @@
 
 use super::places::{Places, break_ties};
 use super::tally::Tally;
-use super::{Fault, task_rows};
+use super::{Fault, Whole, task_rows};
 use crate::control::Control;
 use crate::simd;
 
@@ -21,12 +21,13 @@ pub enum Ties {
 
 /// Encodes rows of `n < 64` levels with one word for the levels seen. False if that took a tie or a bad level.
 #[inline(always)]
-fn encode_short(levels: &[i64], n: usize, codes: &mut [i64]) -> bool {
+fn encode_short<W: Whole>(levels: &[W], n: usize, codes: &mut [W]) -> bool {
     let mut faults = 0;
     for (levels, code) in levels.chunks_exact(n).zip(codes.chunks_exact_mut(n)) {
         let (mut seen, mut bits) = (0u64, 0);
         for (&level, digit) in levels.iter().zip(code) {
-            *digit = seen.wrapping_shr(level as u32).count_ones().into();
+            let level: i64 = level.into();
+            *digit = W::truncate(seen.wrapping_shr(level as u32).count_ones().into());
             seen |= 1u64.wrapping_shl(level as u32);
             bits |= level as u64;
         }
@@ -36,11 +37,11 @@ fn encode_short(levels: &[i64], n: usize, codes: &mut [i64]) -> bool {
 }
 
 /// Fills `codes` from rows of `n >= 1` levels.
-pub fn encode(
-    levels: &[i64],
+pub fn encode<W: Whole>(
+    levels: &[W],
     n: usize,
     ties: Ties,
-    codes: &mut [i64],
+    codes: &mut [W],
     control: &Control,
 ) -> Result<(), Fault> {
     let cells = task_rows(n) * n;
@@ -63,7 +64,7 @@ pub fn encode(
                 Ties::Skip => break_ties(places.first.iter_mut(), counts, control)?,
                 Ties::Count => break_ties(places.first.iter_mut().rev(), counts, control)?,
             }
-            tally.encode(&places.first, |j, digit| code[j] = digit.into(), control)?;
+            tally.encode(&places.first, |j, digit| code[j] = W::truncate(digit.into()), control)?;
         }
         Ok(())
     })?;
@@ -76,59 +77,64 @@ struct Column([i16; LANES]);
 
 /// Decodes up to `LANES` rows: item `j` enters at place `j - c[j]`, and pushes back those from there on.
 #[inline(always)]
-fn decode_side_by_side(codes: &[i64], columns: &mut [Column], ranks: &mut [i64]) {
+fn decode_side_by_side<W: Whole>(codes: &[W], columns: &mut [Column], ranks: &mut [W]) {
     /// Items that are followed together, so that their steps overlap.
     const GROUP: usize = 4;
     #[inline(always)]
-    fn push_back(places: &mut Column, entering: &Column) {
+    fn push_back(places: &mut Column, entering: &Column, step: i16) {
         for lane in 0..LANES {
-            places.0[lane] += i16::from(places.0[lane] >= entering.0[lane]);
+            places.0[lane] += if places.0[lane] >= entering.0[lane] { step } else { 0 };
         }
     }
-    let n = columns.len();
+    // A step that the compiler cannot see becomes a masked addition, which is one instruction fewer.
+    let (n, step) = (columns.len(), std::hint::black_box(1));
     for (lane, code) in codes.chunks_exact(n).enumerate().take(LANES) {
         for (j, (column, &digit)) in columns.iter_mut().zip(code).enumerate() {
-            column.0[lane] = (j as i64 + 1 - digit) as i16;
+            column.0[lane] = (j as i64 + 1 - digit.into()) as i16;
         }
     }
     for start in (0..n).step_by(GROUP) {
         let (group, later) = columns[start..].split_at_mut(GROUP.min(n - start));
         for j in 1..group.len() {
             let entering = group[j];
-            group[..j].iter_mut().for_each(|places| push_back(places, &entering));
+            group[..j].iter_mut().for_each(|places| push_back(places, &entering, step));
         }
         if let Ok(group) = <&mut [Column; GROUP]>::try_from(group) {
             let [mut a, mut b, mut c, mut d] = *group;
             for entering in later {
-                push_back(&mut a, entering);
-                push_back(&mut b, entering);
-                push_back(&mut c, entering);
-                push_back(&mut d, entering);
+                push_back(&mut a, entering, step);
+                push_back(&mut b, entering, step);
+                push_back(&mut c, entering, step);
+                push_back(&mut d, entering, step);
             }
             *group = [a, b, c, d];
         }
     }
     for (lane, ranks) in ranks.chunks_exact_mut(n).enumerate().take(LANES) {
         for (rank, column) in ranks.iter_mut().zip(&*columns) {
-            *rank = column.0[lane].into();
+            *rank = W::truncate(column.0[lane].into());
         }
     }
 }
 
 /// Fills `ranks`, from 1, from rows of `n >= 1` digits with `0 <= c[j] <= j`.
-pub fn decode(codes: &[i64], n: usize, ranks: &mut [i64], control: &Control) -> Result<(), Fault> {
+pub fn decode<W: Whole>(codes: &[W], n: usize, ranks: &mut [W], control: &Control) -> Result<(), Fault> {
     let side_by_side = n <= SIDE_BY_SIDE_UP_TO && codes.len() / n > n / LANES;
     let block = if side_by_side { LANES * n } else { n };
     let cells = task_rows(block) * block;
     let tasks = codes.chunks(cells).zip(ranks.chunks_mut(cells));
-    let largest: Vec<u64> = (0..block).map(|cell| (cell % n) as u64).collect();
+    let largest = (0..n as u32).collect::<Vec<_>>().repeat(block / n);
     let outcomes = control.map_with(Tally::default, tasks, |tally, (codes, ranks)| {
         let mut columns = vec![Column([0; LANES]); if side_by_side { n } else { 0 }];
         simd::dispatch(
             #[inline(always)]
             || {
                 for (codes, ranks) in codes.chunks(block).zip(ranks.chunks_mut(block)) {
-                    if codes.iter().zip(&largest).fold(false, |bad, (&c, &most)| bad | (c as u64 > most)) {
+                    if codes
+                        .iter()
+                        .zip(&largest)
+                        .fold(false, |bad, (&c, &most)| bad | (c.into() as u64 > most.into()))
+                    {
                         return Err(Fault::Range);
                     }
                     if side_by_side {

@@ -15,6 +15,23 @@ pub const UNKNOWN: i64 = -1;
 /// Cells per task: enough to repay a thread, few enough to stop soon.
 const TASK_CELLS: usize = 1 << 17;
 
+/// The integer type that a caller keeps levels, ranks or digits in. It must be able to hold `n`.
+pub trait Whole: Copy + Into<i64> + Send + Sync {
+    fn truncate(value: i64) -> Self;
+}
+
+macro_rules! wholes {
+    ($($whole:ty),*) => {$(
+        impl Whole for $whole {
+            #[inline(always)]
+            fn truncate(value: i64) -> Self {
+                value as $whole
+            }
+        }
+    )*};
+}
+wholes!(i8, i16, i32, i64);
+
 /// Why a batch has no result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fault {

@@ -1,6 +1,6 @@
 //! Turns a row of levels into places, in linear time.
 
-use super::{Fault, tick};
+use super::{Fault, Whole, tick};
 use crate::control::Control;
 use crate::simd;
 
@@ -18,7 +18,7 @@ impl Places {
     /// Reads `levels`, each of which must lie in `0..=most`. `counts` is scratch.
     pub fn read(
         &mut self,
-        levels: &[i64],
+        levels: &[impl Whole],
         most: usize,
         counts: &mut Vec<u32>,
         control: &Control,
@@ -32,13 +32,14 @@ impl Places {
             || {
                 let (mut low, mut high) = (u64::MAX, 0);
                 for &level in levels {
+                    let level: i64 = level.into();
                     (low, high) = (low.min(level as u64), high.max(level as u64));
                 }
                 if high > most as u64 {
                     return Err(Fault::Range);
                 }
                 for (place, &level) in self.first.iter_mut().zip(levels) {
-                    *place = (level as u64 - low) as u32;
+                    *place = (level.into() as u64 - low) as u32;
                 }
                 Ok(n == 0 || (high - low == n as u64 - 1 && all_differ(&self.first, counts)))
             },

@@ -3,7 +3,7 @@
 //! The leaves are words with a bit per place. A node holds, for each child, how many places its later
 //! children hold.
 
-use super::tick;
+use super::{Whole, tick};
 use crate::control::{Cancelled, Control};
 use crate::simd;
 
@@ -91,6 +91,28 @@ impl Tally {
         at * 64 + bit
     }
 
+    /// Keeps the only node in a register, and reads its counts well after they were stored: reading one lane
+    /// of a vector that was just stored stalls.
+    #[inline(always)]
+    fn encode_under_one_node(&mut self, places: &[u32], mut found: impl FnMut(usize, u32)) {
+        const BATCH: usize = 128;
+        let (mut words, mut node) = ([0u64; FAN], Node::default());
+        self.nodes.resize(BATCH, node);
+        for (batch, places) in places.chunks(BATCH).enumerate() {
+            for (past, &place) in self.nodes.iter_mut().zip(places) {
+                *past = node;
+                for k in 0..FAN {
+                    node.0[k] += EARLIER[place as usize / 64 % FAN].0[k];
+                }
+            }
+            for (j, (past, &place)) in self.nodes.iter().zip(places).enumerate() {
+                let child = place as usize / 64 % FAN;
+                found(batch * BATCH + j, past.0[child] + (words[child] >> (place % 64)).count_ones());
+                words[child] |= 1 << (place % 64);
+            }
+        }
+    }
+
     /// Calls `found(j, c)` for each entry of a permutation of `0..n`, where `c` earlier entries are larger.
     #[inline(always)]
     pub fn encode(
@@ -110,6 +132,10 @@ impl Tally {
                     }
                     return Ok(());
                 }
+                if places.len() <= 64 * FAN {
+                    self.encode_under_one_node(places, found);
+                    return Ok(());
+                }
                 self.clear(places.len());
                 for (j, &place) in places.iter().enumerate() {
                     found(j, self.insert(place as usize));
@@ -121,7 +147,12 @@ impl Tally {
     }
 
     /// The ranks, from 1, that have a given valid Lehmer code.
-    pub fn decode(&mut self, code: &[i64], ranks: &mut [i64], control: &Control) -> Result<(), Cancelled> {
+    pub fn decode<W: Whole>(
+        &mut self,
+        code: &[W],
+        ranks: &mut [W],
+        control: &Control,
+    ) -> Result<(), Cancelled> {
         simd::dispatch(
             #[inline(always)]
             || {
@@ -131,7 +162,7 @@ impl Tally {
                     tick(place, control)?;
                 }
                 for j in (0..code.len()).rev() {
-                    ranks[j] = self.take(code[j] as u32) as i64 + 1;
+                    ranks[j] = W::truncate(self.take(code[j].into() as u32) as i64 + 1);
                     tick(j, control)?;
                 }
                 Ok(())
