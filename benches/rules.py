@@ -10,12 +10,13 @@ import numpy as np
 
 import rankwise as rw
 from harness import data_dir, duration, race, seconds
-from rankwise._job import Run
+from rankwise._core.rules import distinct, drawn_counts
+from rankwise._job import Job
+from rankwise.models.profile import profile_of
 from rankwise.rules import METHODS
-from rankwise.stats.urns import urn_of
 
 PEER_RESAMPLES = 40
-"""HiGHS solves this many of the resamples, and its time is scaled up to all of them."""
+"""HiGHS solves up to this many of the resamples, and its time is scaled up to all of them."""
 
 
 def require(agree: bool, work: str) -> None:
@@ -55,8 +56,8 @@ def plackett_luce(size: int, n_items: int) -> None:
     require(np.allclose(found, fits[0], atol=1e-6), work)
 
 
-def highs_order(margins: np.ndarray) -> np.ndarray:
-    """One warm model that gains the triangle rows it breaks, and turns integer only if it must."""
+def highs_order(margins: np.ndarray, lazy: bool = True) -> np.ndarray:
+    """One warm model, integer only if it must be. It gains the triangle rows it breaks, or all at once."""
     import highspy
 
     n, upper = len(margins), np.triu_indices(len(margins), 1)
@@ -69,13 +70,22 @@ def highs_order(margins: np.ndarray) -> np.ndarray:
     solver.setOptionValue("mip_rel_gap", 0.0)
     solver.addVars(size, np.zeros(size), np.ones(size))
     solver.changeColsCost(size, every, -margins[upper].astype(float))
+
+    def add(rows: np.ndarray) -> None:
+        count = len(rows)
+        starts, signs = 3 * np.arange(count, dtype=np.int32), np.tile([1.0, 1, -1], count)
+        solver.addRows(count, np.zeros(count), np.ones(count), 3 * count, starts, rows.ravel(), signs)
+
     x = (margins[upper] >= 0).astype(float)
+    if not lazy:
+        add(triangles)
+        solver.run()
+        x = np.array(solver.getSolution().col_value)
     while True:
         breach = np.abs(x[triangles] @ [1, 1, -1] - 0.5) - 0.5
         broken = np.flatnonzero(breach > 1e-6)
-        if count := len(rows := triangles[np.random.default_rng(0).permutation(broken)[: 10 * n]]):
-            starts, signs = 3 * np.arange(count, dtype=np.int32), np.tile([1.0, 1, -1], count)
-            solver.addRows(count, np.zeros(count), np.ones(count), 3 * count, starts, rows.ravel(), signs)
+        if len(broken):
+            add(triangles[np.random.default_rng(0).permutation(broken)[: 10 * n]])
         elif np.abs(x - x.round()).max() > 1e-6:
             solver.changeColsIntegrality(size, every, np.ones(size, dtype=np.uint8))
         else:
@@ -84,7 +94,11 @@ def highs_order(margins: np.ndarray) -> np.ndarray:
         x = np.array(solver.getSolution().col_value)
 
 
-def highs_cost(pairs: rw.Pairwise) -> int:
+def whole_cost(pairs: rw.Pairwise) -> int:
+    return int(pairs.cost([pairs.items[item] for item in highs_order(pairs.margins, lazy=False)]))
+
+
+def split_cost(pairs: rw.Pairwise) -> int:
     from scipy.sparse.csgraph import connected_components
 
     wins, margins = pairs.wins, pairs.margins
@@ -100,26 +114,34 @@ def highs_cost(pairs: rw.Pairwise) -> int:
 def bootstrap() -> None:
     for name in ("00054-00000631.soc", "00052-00000022.soi", "00015-00000055.soc", "00049-00000369.soc"):
         votes = rw.read(data_dir() / "preflib" / name, unranked="last")
-        result, urn = rw.stats.bootstrap(votes), urn_of(votes, None, Run())
-        resamples = [urn.draw(np.random.default_rng([0, index]), 1) for index in range(PEER_RESAMPLES)]
+        result, (rows, counts) = rw.stats.bootstrap(votes), distinct(profile_of(votes), Job(1))
+        draws = (drawn_counts(counts, 0, index) for index in range(PEER_RESAMPLES))
+        resamples = [votes[rows].with_weights(drawn).pairwise() for drawn in draws]
         costs = [
             pairs.cost([votes.items[item] for item in np.argsort(ranks)])
             for pairs, ranks in zip(resamples, result.samples, strict=False)
         ]
-        require(result.exact and costs == list(map(highs_cost, resamples)), name)
         own = seconds(partial(rw.stats.bootstrap, votes))
-        peer = seconds(lambda resamples=resamples: list(map(highs_cost, resamples))) * 1000 / PEER_RESAMPLES
         work = f"1,000 bootstrap solves of {name} ({votes.n_items} items, {votes.n_voters} voters)"
-        print(f"| {work} | {duration(own)} | HiGHS, from {PEER_RESAMPLES} | {duration(peer)} | {peer / own:.1f}x |")
+        peers = (
+            ("HiGHS, whole model", whole_cost, 10),
+            ("HiGHS, by components with lazy rows", split_cost, 40),
+        )
+        for peer_name, solve, size in peers:
+            require(result.exact and costs[:size] == list(map(solve, resamples[:size])), name)
+            peer = sum(seconds(partial(solve, pairs), 0) for pairs in resamples[:size]) * 1000 / size
+            print(f"| {work} | {duration(own)} | {peer_name} | {duration(peer)} | {peer / own:.1f}x |")
 
 
 def rules() -> None:
     random = np.random.default_rng(0)
     relevance = random.normal(size=4000) + 1.5 * random.normal(size=(6, 4000))
     wide = rw.Rankings.from_orders(np.argsort(-relevance)[:, :1200], unranked="last")
-    choices = random.integers(100, size=(10**6, 1)) ** 2 // 100 + random.integers(1, 20, (10**6, 4)).cumsum(axis=1)
+    choices = random.integers(100, size=(10**6, 1)) ** 2 // 100 + random.integers(1, 20, (10**6, 4)).cumsum(
+        axis=1
+    )
     long = rw.Rankings.from_orders(choices % 100, unranked="last")
-    print(f"\n| rule | 6 generated runs over {wide.n_items:,} items | 1,000,000 generated top-4 ballots of 100 items |")
+    print(f"\n| rule | 6 generated runs over {wide.n_items:,} items | 1,000,000 generated top-4 ballots |")
     print("|---|---|---|")
     for method in (name for name in METHODS if name not in ("kemeny", "positional")):
         # New weights give an object that has not yet counted its pairs.

@@ -180,7 +180,7 @@ def test_schulze_over_several_words():
 
 
 def is_stack(margins, order):
-    """Zavist and Tideman: ranked pairs gives the orders in which a chain at least as strong backs each pair."""
+    """Ranked pairs gives the orders in which a chain at least as strong backs each pair."""
     inside = margins[np.ix_(order, order)]
     width = np.where(np.triu(np.ones(inside.shape, dtype=bool), 1), inside, -np.inf)
     for k in range(len(order)):

@@ -1,13 +1,17 @@
 """The bootstrap against exact binomial chances, on other backends, and when it is stopped."""
 
+import _thread
+import threading
+
 import joblib
 import numpy as np
 import pytest
-from scipy.stats import binom
+from scipy.stats import binom, chisquare
 
 import rankwise as rw
 from oracles import ballots, brute_force, uniform
-from rankwise.stats import bootstrap, resampling, urns
+from rankwise._core.rules import drawn_counts
+from rankwise.stats import bootstrap
 
 
 def test_ballots_are_drawn_whole():
@@ -42,12 +46,30 @@ def test_ties_between_optima_favour_no_item():
     assert result.intervals.tolist() == [[1, 4]] * 4 + [[5, 5]]
 
 
-def test_each_resample_is_solved_exactly():
-    votes = uniform(9, 7)
-    result, urn = bootstrap(votes, n_resamples=40), urns.urn_of(votes, None, resampling.Run())
-    for index, ranks in enumerate(result.samples):
-        pairs = urn.draw(np.random.default_rng([0, index]), 1)
-        assert pairs.cost(np.argsort(ranks)) == brute_force(pairs.wins)[0]
+@pytest.mark.parametrize("unranked", ["last", "unknown"])
+def test_each_resample_is_solved_exactly(unranked):
+    ranks = uniform(9, 7).ranks
+    votes = rw.Rankings.from_ranks(
+        np.where(ranks < 6, ranks, np.nan), weights=range(1, 10), unranked=unranked
+    )
+    for index, found in enumerate(bootstrap(votes, n_resamples=40).samples):
+        pairs = votes.with_weights(drawn_counts(votes.weights, 0, index)).pairwise()
+        assert pairs.cost(np.argsort(found)) == brute_force(pairs.wins)[0]
+
+
+@pytest.mark.parametrize("counts", [[3, 1, 5], [2, 300, 40], [10**6, 25, 3 * 10**6], [10**12, 10**14, 7]])
+def test_draws_are_multinomial(counts):
+    drawn, total = (
+        np.array([drawn_counts(np.array(counts), 0, index) for index in range(20_000)]),
+        sum(counts),
+    )
+    assert (drawn.sum(axis=1) == total).all()
+    for column, count in zip(drawn.T, counts, strict=True):
+        edges = np.unique(
+            np.round(count + np.sqrt(count * (1 - count / total)) * np.linspace(-2, 2, 9)).clip(0)
+        )
+        expected = len(drawn) * np.diff([0, *binom.cdf(edges, total, count / total), 1])
+        assert chisquare(np.bincount(np.searchsorted(edges, column)), expected).pvalue > 1e-3
 
 
 def test_intervals_hold_their_share():
@@ -110,22 +132,16 @@ def test_an_unproved_resample_is_never_called_exact(time_limit):
     assert "exactly" not in str(result)
 
 
-@pytest.mark.parametrize("after", [0, 100])
-def test_ctrl_c_keeps_the_resamples_so_far(monkeypatch, after):
-    votes, draw, calls = uniform(8, 6), urns._Ballots.draw, iter(range(1000))
-    whole_run = bootstrap(votes, n_resamples=200)
-
-    def draw_until_stopped(*arguments):
-        if next(calls) == after:
-            raise KeyboardInterrupt
-        return draw(*arguments)
-
-    monkeypatch.setattr(urns._Ballots, "draw", draw_until_stopped)
+def test_ctrl_c_keeps_the_resamples_so_far():
+    votes = uniform(8, 30)
+    first, best = bootstrap(votes, n_resamples=50), rw.kemeny(votes)
+    threading.Timer(0.5, _thread.interrupt_main).start()
     with pytest.raises(rw.Interrupted) as stop:
-        bootstrap(votes, n_resamples=200)
+        bootstrap(votes, n_resamples=10**6, consensus=best, n_jobs=1)
     result = stop.value.result
-    assert (result.status, result.exact) == ("interrupted", after > 0)
-    assert np.array_equal(result.samples, whole_run.samples[: result.n_resamples])
+    kept = np.flatnonzero(result.proved[:50])
+    assert np.array_equal(result.samples[kept], first.samples[kept])
+    assert (result.status, result.n_resamples < 10**6) == ("interrupted", True)
     assert "interrupted" in str(result)
 
 

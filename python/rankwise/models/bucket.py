@@ -122,7 +122,7 @@ class BucketDistribution(Model):
         chances = np.bincount(which, self._voters.weights) / self._voters.n_voters
         found = np.searchsorted(known, asked := _rows(ranks)).clip(max=len(known) - 1)
         with np.errstate(divide="ignore"):
-            return np.log(chances[found] * (known[found] == asked))  # type: ignore[no-any-return]
+            return np.asarray(np.log(chances[found] * (known[found] == asked)))
 
     @cached_property
     def probabilities(self) -> Floats:

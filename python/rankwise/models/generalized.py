@@ -69,7 +69,7 @@ def _exact_center(wins: Array, total: float) -> list[int]:
     return order
 
 
-def _behind(shares: Floats, order: Array | list[int]) -> Floats:
+def _behind(shares: Floats, order: list[int]) -> Floats:
     """How many later items of the order each one falls behind, on average."""
     return np.asarray(np.tril(shares[np.ix_(order, order)], -1).sum(axis=0))
 

@@ -19,7 +19,7 @@ def log_normalizer(phi: Array | float, choices: Array) -> Floats:
     """``log(1 + phi + ... + phi**(choices - 1))``."""
     with np.errstate(divide="ignore", invalid="ignore"):
         log = np.log(phi)
-        return np.log(np.where(log < 0, np.expm1(choices * log) / np.expm1(log), choices))
+        return np.asarray(np.log(np.where(log < 0, np.expm1(choices * log) / np.expm1(log), choices)))
 
 
 def mean(rate: Array, choices: Array) -> Floats:

@@ -32,7 +32,8 @@ class _Likelihood:
 
     def __call__(self, scores: Floats) -> Local:
         wins, value = self._wins, 0.0
-        slopes, curves = wins.copy(), wins.copy()
+        slopes: Any = wins.copy()
+        curves: Any = wins.copy()
         for start in range(0, len(wins.data), BLOCK_CELLS):
             part = slice(start, start + BLOCK_CELLS)
             log, slope, curve = self._link(scores[self._winners[part]] - scores[wins.indices[part]])
@@ -105,7 +106,7 @@ class Paired(Scored):
             return inverse_information
         if (count := self._voters.n_voters) <= 1:
             return np.full_like(inverse_information, np.nan)
-        link, scores = type(self)._link, self._scores
+        link, scores = self._link, self._scores
         variance = _voter_variance(self._voters, link(scores[:, None] - scores)[1]) * count / (count - 1)
         variance += np.diag(self.prior * (link(scores)[2] + link(-scores)[2]))
         return inverse_information @ variance @ inverse_information
@@ -118,7 +119,7 @@ class Paired(Scored):
                 "PlackettLuce gives them for longer ballots"
             )
         winners, losers = votes._lists.items.reshape(-1, 2).T
-        return type(self)._link(scores[winners] - scores[losers])[0]
+        return self._link(scores[winners] - scores[losers])[0]
 
 
 class BradleyTerry(Paired, Worths):

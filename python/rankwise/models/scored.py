@@ -16,7 +16,7 @@ from rankwise.data.rankings import Rankings
 from rankwise.data.tables import numeric
 from rankwise.models import graph, newton
 from rankwise.models.base import Model, draw_ballots, located
-from rankwise.models.newton import Link, Local, Objective
+from rankwise.models.newton import Local, Objective
 
 DEFAULT_PRIOR = 0.5
 """The wins and losses against a reference item that make an infinite estimate finite."""
@@ -73,7 +73,7 @@ class Scored(Model):
     """A model in which the chance that one item beats another depends on the difference of their scores."""
 
     _name: ClassVar[str]
-    _link: ClassVar[Link]
+    _link = staticmethod(newton.logistic)
     _scores: Floats
     _objective: Objective | None = None
 
@@ -98,8 +98,7 @@ class Scored(Model):
     def probabilities(self) -> Floats:
         """The chance that the row's item beats the column's, of shape (n_items, n_items)."""
         check_pair_count(self.n_items)
-        link = type(self)._link
-        return frozen(np.array([np.exp(link(own - self._scores)[0]) for own in self._scores]))
+        return frozen(np.array([np.exp(self._link(own - self._scores)[0]) for own in self._scores]))
 
     @cached_property
     def covariance(self) -> Floats:
@@ -113,16 +112,16 @@ class Scored(Model):
         if n == 1:
             return frozen(np.zeros((1, 1)))
         product = self._objective(self._scores).product
-        spread = self._spread(np.linalg.inv([product(column) for column in np.eye(n)]))
+        spread = self._spread(np.linalg.inv(np.array([product(column) for column in np.eye(n)])))
         spread -= spread.mean(axis=0)
         return frozen(spread - spread.mean(axis=1, keepdims=True))
 
     @property
     def std_errors(self) -> Floats:
         """The standard error of each centred score of a fit, aligned with `items`."""
-        return np.sqrt(np.diag(self.covariance).clip(0))
+        return frozen(np.sqrt(np.diag(self.covariance).clip(0)))
 
-    def _spread(self, inverse_information: Floats) -> Floats:
+    def _spread(self, inverse_information: Array) -> Floats:
         return inverse_information
 
     def _best_first(self) -> list[int]:
@@ -156,8 +155,6 @@ class Scored(Model):
 
 class Worths(Scored):
     """A model in which an item beats another in proportion to its worth."""
-
-    _link = staticmethod(newton.logistic)
 
     def __init__(self, worths: Any, *, items: Iterable[Label] | None = None) -> None:
         values, self._items = parameters(worths, "worths", items)

@@ -6,11 +6,11 @@ from typing import Any
 
 from rankwise._core.ballots import cost
 from rankwise._display import Tabular, plain
-from rankwise._job import Run, steps
+from rankwise._job import Interrupted, Run, steps
 from rankwise._options import seed_of
 from rankwise._types import Label, RandomState
 from rankwise.consensus.bound import distance_bound
-from rankwise.consensus.kemeny import Consensus, Interrupted, kemeny
+from rankwise.consensus.kemeny import Consensus, kemeny
 from rankwise.data.inputs import Data, as_pairwise
 from rankwise.data.labels import as_list, positions
 from rankwise.data.pairwise import Pairwise
@@ -114,7 +114,7 @@ def compare(
     progress: bool | None = None,
     random_state: RandomState = 0,
 ) -> Comparison:
-    """Tabulate each rule's order, its cost above the optimum, its ``k_min`` and its distance to the consensus.
+    """Tabulate each rule's order, its cost above the optimum, ``k_min`` and distance to the consensus.
 
     Parameters
     ----------

@@ -4,18 +4,31 @@ import numpy as np
 
 from rankwise._types import Array, Ints
 from rankwise.consensus.kemeny import Consensus, kemeny
+from rankwise.consensus.optima import is_unique
+from rankwise.data.labels import positions
 from rankwise.models import graph
 from rankwise.models.luce import PlackettLuce
 from rankwise.models.paired import BradleyTerry
 from rankwise.rules.result import Call, Outcome
+
+LEAST_SECONDS = 0.1
+"""The search for a second optimum gets as long as the first took, and at least this."""
 
 TIED = 1e-8
 """Fitted scores this close are equal, to the accuracy of the fit."""
 
 
 def of_consensus(best: Consensus) -> Outcome:
+    unique = None
+    if best.optimal:
+        order = positions(best.order, best.items)
+        unique = is_unique(best._pairs, order, max(LEAST_SECONDS, best.seconds))
+    notes = [
+        *best.summary(),
+        *(["other optima were not ruled out"] if best.optimal and unique is None else []),
+    ]
     scores = (len(best.order) - best.ranks).astype(np.float64)
-    return Outcome(scores, notes=tuple(best.summary()), details={"consensus": best})
+    return Outcome(scores, tie_broken=unique is False, notes=tuple(notes), details={"consensus": best})
 
 
 def kemeny_rule(call: Call) -> Outcome:

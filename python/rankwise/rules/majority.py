@@ -83,8 +83,8 @@ def copeland(call: Call) -> Outcome:
     return Outcome((majorities(call.pairs).sum(axis=1) + call.data.n_items - 1) / 2)
 
 
-def _heights(depths: Any) -> Array:
-    return np.max(depths) - np.array(depths, dtype=np.float64)
+def _heights(depths: list[int]) -> Array:
+    return max(depths) - np.array(depths, dtype=np.float64)
 
 
 def schulze(call: Call) -> Outcome:

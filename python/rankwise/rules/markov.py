@@ -16,7 +16,7 @@ LEAK = 0.01
 """Rank Centrality's rate of jumps to any item, used only where the walk would otherwise be trapped."""
 
 ITERATE_FROM, ITERATIONS, SETTLED = 200, 200, 1e-13
-"""From this many items, iterating is tried first: for this many steps, until no share changes by this part."""
+"""From this many items, iterating is tried first: for this many steps, until shares change this little."""
 
 TIED = 1e-10
 """Shares that differ by less than this part are equal."""
@@ -78,7 +78,8 @@ def _damped(call: Call, steps: Floats, choices: Floats | float) -> Outcome:
 def _listed(call: Call) -> Floats:
     """The weight of the ballots that list each item."""
     votes = call.votes
-    return core.points(profile_of(votes), np.zeros(votes.n_items), False, call.run.job())[1] * unit_of(votes)
+    _, units = core.points(profile_of(votes), np.zeros(votes.n_items), False, call.run.job())
+    return units.astype(np.float64) * unit_of(votes)
 
 
 def _placed(call: Call) -> Floats | float:

@@ -37,7 +37,7 @@ def _digit_shares(call: Call) -> Floats:
 def _decoded(best: Array) -> Outcome:
     """From flags on the best values of each digit. The least keeps the items as listed."""
     scores = len(best) - lehmer_decode(best.argmax(axis=1)).astype(np.float64)
-    return Outcome(scores, tie_broken=np.count_nonzero(best) > len(best))
+    return Outcome(scores, tie_broken=int(np.count_nonzero(best)) > len(best))
 
 
 def lehmer_mode(call: Call) -> Outcome:

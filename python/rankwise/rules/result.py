@@ -122,7 +122,8 @@ class Aggregate(Tabular):
         return {"rank": list(range(1, len(scores) + 1)), "item": list(self.order), "score": scores}
 
     def summary(self) -> list[str]:
-        countable = len(self.order) <= MAX_PAIRWISE_ITEMS
+        # A consensus states its own cost, with its proof.
+        countable = len(self.order) <= MAX_PAIRWISE_ITEMS and "consensus" not in self.details
         lines = [f"{self.method}, cost {number(self.cost)}" if countable else self.method, *self.notes]
         if self.ties:
             tied = count(sum(map(len, self.ties)), "item")

@@ -13,6 +13,7 @@ from rankwise._types import Array, Floats, Ints, Label
 from rankwise.consensus.kemeny import Consensus
 from rankwise.data.labels import frozen
 from rankwise.data.rankings import Rankings
+from rankwise.stats.urns import Unit
 
 Status = Literal["complete", "time_limit", "interrupted"]
 
@@ -38,7 +39,7 @@ class Bootstrap(Tabular):
     """For each resample, whether its order was proved optimal."""
     n_requested: int
     confidence: float
-    unit: Literal["voter", "ballot", "comparison"]
+    unit: Unit
     """What was drawn with replacement."""
     n_units: int
     """How many of them each resample holds."""

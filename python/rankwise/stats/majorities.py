@@ -30,7 +30,7 @@ class Transitivity(Tabular):
 
     @property
     def weak(self) -> bool:
-        """Whether the majorities have no cycle, even through draws. Copeland then gives a Kemeny consensus."""
+        """Whether the majorities have no cycle, even through draws. Copeland's order is then optimal."""
         return self.weak_violation is None
 
     @property

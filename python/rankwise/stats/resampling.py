@@ -2,24 +2,27 @@
 
 import math
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from rankwise._core import rules as core
-from rankwise._job import Job, Run, steps, threads
+from rankwise._job import Interrupted, Job, Run, steps, threads
 from rankwise._options import one_of, seed_of, whole
-from rankwise._types import Array, RandomState
-from rankwise.consensus.kemeny import Consensus, Interrupted, kemeny
+from rankwise._types import Array, Ints, RandomState
+from rankwise.consensus.kemeny import Consensus, kemeny
 from rankwise.data.inputs import Data
 from rankwise.data.labels import frozen
 from rankwise.data.storage import MAX_CELLS
 from rankwise.stats.intervals import Bootstrap, Status, check_confidence
 from rankwise.stats.urns import Urn, urn_of
 
-TASK_RESAMPLES, TASK_CELLS = 64, 1 << 22
-"""The most resamples, and cells of counts, in one task: more repay its dispatch, fewer share the work evenly."""
+TASK_RESAMPLES = 1 << 14
+"""The most resamples in one call of the core, which holds their orders until it returns."""
+
+TASKS_PER_WORKER = 4
+"""On a backend, more tasks share the work more evenly, and fewer send the ballots less often."""
 
 CONSENSUS_SHARE = 1 / 4
 """The part of a time limit that the consensus of the data themselves may take."""
@@ -35,43 +38,40 @@ class _Task(NamedTuple):
     deadline: float
     """By the wall clock, which is the one that other processes and machines share."""
     seconds_each: float | None
+    show: Callable[[int, int], None] | None
 
 
-_Solved = list[tuple[int, Array, bool]]
+class _Solved(NamedTuple):
+    indices: Ints
+    ranks: Array
+    """Zeros for a resample that did not get its turn."""
+    proved: Array
+    raised: BaseException | None
 
 
-def _solve(urn: Urn, task: _Task) -> tuple[_Solved, BaseException | None]:
-    """Each resample's index, places and proof. The index and the seed alone decide what it holds."""
-    resamples = []
-    for index in task.indices:
-        if index and time.time() >= task.deadline:
-            break
-        pairs = urn.draw(np.random.default_rng([task.seed, index]), task.threads)
-        resamples.append((pairs._amounts.units, pairs._slack, index))
-    if not resamples:
-        return [], None
-    job = Job(threads(task.threads), None if task.deadline == math.inf else task.deadline - time.time())
-    orders, raised = core.solve_resamples(resamples, pairs.n_items, task.seed, task.seconds_each, job)
-    return [(index, *one) for index, one in zip(task.indices, orders, strict=False) if one], raised
+def _solve(urn: Urn, task: _Task) -> _Solved:
+    """A resample's index and the seed alone decide what it holds, and so its order."""
+    out = np.zeros((len(task.indices), urn.n_items), dtype=np.int32), np.zeros(len(task.indices), dtype=bool)
+    seconds = None if task.deadline == math.inf else task.deadline - time.time()
+    job = Job(threads(task.threads), seconds, task.show)
+    raised = core.solve_resamples(urn, task.indices, task.seed, task.seconds_each, out, job)
+    return _Solved(np.array(task.indices), *out, raised)
 
 
-def _solve_all(urn: Urn, n_items: int, todo: _Task) -> Iterator[_Solved]:
+def _solve_all(urn: Urn, todo: _Task) -> Iterator[_Solved]:
     """On the active joblib backend: by default in this thread, where the core shares out each task."""
     from joblib import Parallel, delayed, effective_n_jobs
 
-    workers = effective_n_jobs(None)
-    own_threads = max(1, todo.threads // workers)
-    size = min(TASK_RESAMPLES, TASK_CELLS // n_items**2, math.ceil(len(todo.indices) / workers))
-    size = max(size, own_threads)
+    size = TASK_RESAMPLES
+    if (workers := effective_n_jobs(None)) > 1:
+        size = min(size, math.ceil(len(todo.indices) / (TASKS_PER_WORKER * workers)))
+        todo = todo._replace(threads=max(1, todo.threads // workers), show=None)
     tasks = (
-        todo._replace(indices=todo.indices[start : start + size], threads=own_threads)
+        todo._replace(indices=todo.indices[start : start + size])
         for start in range(0, len(todo.indices), size)
         if start == 0 or time.time() < todo.deadline
     )
-    for solved, raised in Parallel(return_as="generator")(delayed(_solve)(urn, task) for task in tasks):
-        yield solved
-        if raised is not None:
-            raise raised
+    yield from Parallel(return_as="generator")(delayed(_solve)(urn, task) for task in tasks)
 
 
 def bootstrap(
@@ -130,7 +130,7 @@ def bootstrap(
     deadline, seed, confidence = time.time() + limit, seed_of(random_state), check_confidence(confidence)
     if resample is not None:
         one_of(resample, "resample", ("voters", "ballots", "comparisons"))
-    urn, n = urn_of(votes, resample, run), votes.n_items
+    (unit, urn), n = urn_of(votes, resample, run), votes.n_items
     total = whole(n_resamples, "n_resamples", least=1, most=min(10**7, MAX_CELLS // n))
     if consensus is not None and not (
         isinstance(consensus, Consensus) and consensus._pairs == votes.pairwise()
@@ -138,10 +138,15 @@ def bootstrap(
         raise ValueError("consensus must be the result of rankwise.kemeny on the same data")
     ranks, proved = np.zeros((total, n), dtype=np.int32), np.zeros(total, dtype=bool)
 
+    finished = 0
+
+    def show(more: int = 0, _: int = 0) -> None:
+        run.show(steps("resamples")(finished + more, total))
+
     def result(best: Consensus, status: Status) -> Bootstrap:
         done = ranks[:, 0] > 0
         samples, flags = frozen(ranks[done]), frozen(proved[done])
-        return Bootstrap(best, samples, flags, total, confidence, urn.unit, urn.size, status)
+        return Bootstrap(best, samples, flags, total, confidence, unit, int(urn.sizes.sum()), status)
 
     try:
         own_limit = None if limit == math.inf else limit * CONSENSUS_SHARE
@@ -153,14 +158,15 @@ def bootstrap(
             for seconds_each in [None] if limit == math.inf else [limit * FIRST_TRY_SHARE, None]:
                 if proved.all() or (ranks[0, 0] and time.time() >= deadline):
                     break
-                todo = _Task(np.flatnonzero(~proved).tolist(), seed, run.threads, deadline, seconds_each)
-                done = total - len(todo.indices)
-                run.show(steps("resamples")(done, total))
-                for solved in _solve_all(urn, n, todo):
-                    for index, places, proof in solved:
-                        if proof or not ranks[index, 0]:
-                            ranks[index], proved[index] = places + 1, proof
-                    run.show(steps("resamples")(done := done + len(solved), total))
+                left = np.flatnonzero(~proved).tolist()
+                finished = total - len(left)
+                for solved in _solve_all(urn, _Task(left, seed, run.threads, deadline, seconds_each, show)):
+                    kept = solved.proved | (ranks[solved.indices, 0] == 0)
+                    ranks[solved.indices[kept]], proved[solved.indices] = solved.ranks[kept], solved.proved
+                    if solved.raised is not None:
+                        raise solved.raised
+                    finished += int(solved.proved.sum())
+                    show()
     except KeyboardInterrupt:
         raise Interrupted(result(best, "interrupted")) from None
     return result(best, "complete" if proved.all() else "time_limit")

@@ -13,7 +13,7 @@ from rankwise.data.rankings import Rankings
 
 
 def _compared(pairs: Pairwise) -> Floats:
-    return np.add(pairs.wins + pairs.wins.T, pairs.ties, dtype=np.float64)
+    return np.asarray(pairs.wins + pairs.wins.T + pairs.ties, dtype=np.float64)
 
 
 def _shares(pairs: Pairwise, counts: Floats) -> Floats:

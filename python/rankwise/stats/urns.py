@@ -1,115 +1,93 @@
 """What the bootstrap draws from: voters, weighted ballots or single comparisons."""
 
-from abc import ABC, abstractmethod
-from dataclasses import dataclass
-from functools import cached_property
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
+from rankwise._core import ballots
 from rankwise._core import rules as core
 from rankwise._job import Run
 from rankwise._types import Array, Ints
-from rankwise.data.amounts import Amounts
 from rankwise.data.inputs import Data, as_pairwise
-from rankwise.data.pairwise import Pairwise
+from rankwise.data.pairwise import TOLERANCE, Pairwise, check_pair_count
 from rankwise.data.rankings import Rankings
-from rankwise.models.profile import profile_of
+from rankwise.data.storage import SPARSE_SHARE, Lists
+from rankwise.models.profile import has_unknowns, profile_of
 
-DRAW_SINGLY_UP_TO = 6
-"""With at most this many units of each kind on average, drawing them singly beats a binomial per kind."""
+Unit = Literal["voter", "ballot", "comparison"]
 
-
-@dataclass(frozen=True)
-class Urn(ABC):
-    """Units of several kinds."""
-
-    unit: Literal["voter", "ballot", "comparison"]
-    counts: Ints
-    """How many there are of each kind."""
-
-    @cached_property
-    def size(self) -> int:
-        return int(self.counts.sum())
-
-    @cached_property
-    def _kinds(self) -> Ints:
-        return np.repeat(np.arange(len(self.counts)), self.counts)
-
-    def _draw_counts(self, random: np.random.Generator) -> Ints:
-        if self.size > DRAW_SINGLY_UP_TO * len(self.counts):
-            return random.multinomial(self.size, self.counts / self.size)
-        return np.bincount(
-            self._kinds[random.integers(self.size, size=self.size)], minlength=len(self.counts)
-        )
-
-    @abstractmethod
-    def draw(self, random: np.random.Generator, threads: int) -> Pairwise:
-        """The counts of one resample."""
+LEAST_GRID = 2**20
+"""Weights that must be rounded keep at least this many steps below the largest."""
 
 
-@dataclass(frozen=True)
-class _Ballots(Urn):
-    votes: Rankings
-    weights: Array | None = None
-    """What one draw of each ballot weighs, if not 1."""
+class Urn(NamedTuple):
+    """Units of several kinds, as the core takes them."""
 
-    def draw(self, random: np.random.Generator, threads: int) -> Pairwise:
-        counts = self._draw_counts(random)
-        resample = self.votes.with_weights(counts if self.weights is None else counts * self.weights)
-        pairs = resample.pairwise(n_jobs=threads)
-        # Counting may have built the ballots' other stored form, which the next resample can share.
-        self.votes.__dict__.update({k: v for k, v in vars(resample).items() if k in ("_lists", "_levels")})
-        return pairs
-
-
-@dataclass(frozen=True)
-class _Comparisons(Urn):
-    """The last kind is a draw, which adds to no wins."""
-
-    cells: Ints
+    kinds: Array | Lists
+    """One ballot per kind, in either stored form."""
+    sizes: Ints
+    """How many units there are of each kind."""
+    weights: Ints | None
+    """What one draw of each kind weighs, if not 1."""
     n_items: int
-
-    def draw(self, random: np.random.Generator, threads: int) -> Pairwise:
-        wins = np.zeros((self.n_items,) * 2, dtype=np.int64)
-        wins.ravel()[self.cells] = self._draw_counts(random)[:-1]
-        return Pairwise._from_counts(tuple(range(self.n_items)), Amounts(wins), 0, self.size)
+    last: bool
+    tolerance: float = 0.0
 
 
-def _comparisons(data: Data) -> Urn:
-    if isinstance(data, Rankings):
-        raise ValueError(
-            "the pairs of one ballot are not independent, so ballots are resampled whole; leave resample unset"
-        )
-    if data.wins.dtype.kind != "i" or data.ties.dtype.kind != "i":
+def _of_comparisons(pairs: Pairwise) -> Urn:
+    if pairs.wins.dtype.kind != "i" or pairs.ties.dtype.kind != "i":
         raise ValueError(
             "only whole counts can be resampled as comparisons; for weighted battles, build a Rankings of "
             'two-item ballots with weights= and unranked="unknown"'
         )
-    cells = np.flatnonzero(data.wins)
-    counts = np.append(data.wins.ravel()[cells], data.ties.sum() // 2)
-    if not counts.any():
-        raise ValueError("there are no comparisons to resample; every count is 0")
-    return _Comparisons("comparison", counts, cells, data.n_items)
+    sides = np.argwhere(pairs.wins)
+    # A win is a ballot of two items. All the draws are one empty ballot, as they add to no wins.
+    sizes = np.trim_zeros(np.append(pairs.wins[pairs.wins > 0], pairs.ties.sum() // 2))
+    if not 0 < int(sizes.sum()) <= ballots.MAX_COUNT:
+        raise ValueError(f"there are {sizes.sum():,} comparisons; resampling needs between 1 and 2**53")
+    offsets = 2 * np.arange(len(sizes) + 1, dtype=np.int64).clip(max=len(sides))
+    kinds = Lists(
+        offsets, sides.astype(np.uint32).ravel(), np.tile(np.arange(2, dtype=np.uint32), len(sides))
+    )
+    return Urn(kinds, sizes, None, pairs.n_items, False)
 
 
-def urn_of(data: Data, resample: str | None, run: Run) -> Urn:
-    if resample == "comparisons":
-        return _comparisons(data if isinstance(data, Rankings) else as_pairwise(data))
+def _of_ballots(votes: Rankings, rows: Ints, sizes: Ints, units: Ints | None) -> Urn:
+    own, n, last = votes[rows], votes.n_items, not has_unknowns(votes)
+    kinds = own._lists if own._listed < SPARSE_SHARE * len(own) * n else own._levels
+    longest = int(own._sizes.max())
+    most_pairs = longest * (n if last else longest) - longest * (longest + 1) // 2
+    # The most that one draw may weigh, if every draw of a resample could be that one.
+    room = min(ballots.MAX_COUNT, ballots.MAX_TOTAL // max(most_pairs, 1)) // int(sizes.sum())
+    if units is not None:
+        units = units // np.gcd.reduce(units)
+    if (1 if units is None else units.max()) <= room:
+        return Urn(kinds, sizes, units, n, last, 0.0 if votes.pairwise().exact else TOLERANCE / 2)
+    if units is None or room < LEAST_GRID:
+        raise ValueError(
+            "there are too many voters to count a resample exactly; resample a random part of them"
+        )
+    return Urn(kinds, sizes, (units * (room / units.max())).astype(np.int64), n, last, TOLERANCE / 2)
+
+
+def urn_of(data: Data, resample: str | None, run: Run) -> tuple[Unit, Urn]:
     if not isinstance(data, Rankings):
-        as_pairwise(data)
+        pairs = as_pairwise(data)
+        if resample == "comparisons":
+            return "comparison", _of_comparisons(pairs)
         raise TypeError(
             "pairwise counts do not say which comparisons came from one voter; pass the ballots, or "
             'resample="comparisons" if each comparison was made independently, as in a log of battles'
         )
-    whole = data.weights.dtype.kind == "i"
+    if resample == "comparisons":
+        raise ValueError(
+            "the pairs of one ballot are not independent, so ballots are drawn whole; leave resample unset"
+        )
+    check_pair_count(data.n_items)
+    whole, profile = data.weights.dtype.kind == "i", profile_of(data)
     if resample == "voters" and not whole:
         raise ValueError('weights that are not whole count no voters; pass resample="ballots"')
-    profile = profile_of(data)
     if profile.units is None or (whole and resample != "ballots"):
-        firsts, counts = core.distinct(profile, run.job())
-        return _Ballots("voter", counts, data[firsts])
-    # In their least whole units, decimal weights stay exact when a ballot is drawn several times.
-    units = profile.units[kept := np.flatnonzero(profile.units)]
-    weights = (units // np.gcd.reduce(units)).astype(np.float64)
-    return _Ballots("ballot", np.ones(len(kept), dtype=np.int64), data[kept], weights)
+        return "voter", _of_ballots(data, *core.distinct(profile, run.job()), None)
+    rows = np.flatnonzero(profile.units)
+    return "ballot", _of_ballots(data, rows, np.ones(len(rows), dtype=np.int64), profile.units[rows])

@@ -6,3 +6,4 @@ pub mod places;
 pub mod profile;
 pub mod resample;
 pub mod tables;
+pub mod urn;
