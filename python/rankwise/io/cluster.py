@@ -68,7 +68,7 @@ def count_frame(request: Request, tally: Tally) -> tuple[str, dict[Any, Data]]:
     shared = dask.delayed(plan, traverse=False)
     counts = _reduce([count(part, shared, request.decimal, number) for number, part in enumerate(partitions)])
     tally.add(counts.tally)
-    return plan.layout.name, counts.finish(plan.layout.arrange)
+    return plan.layout.name, plan.check_spellings(counts.finish(plan.layout.arrange))
 
 
 def _count_block(block: Array, request: Request, number: int) -> Counts:

@@ -11,7 +11,7 @@ import numpy as np
 from rankwise._types import Array
 from rankwise.data.inputs import Data
 from rankwise.data.rankings import Rankings
-from rankwise.io.account import Tally
+from rankwise.io.account import Tally, listing
 from rankwise.io.layouts.base import Offer
 from rankwise.io.layouts.infer import choose
 from rankwise.io.layouts.ranks import are_rankings, rank_columns
@@ -19,7 +19,7 @@ from rankwise.io.request import Request
 from rankwise.io.tables.columns import WEIGHT, select, select_one
 from rankwise.io.tables.filters import conditions
 from rankwise.io.tables.header import Header
-from rankwise.io.tables.table import Table
+from rankwise.io.tables.table import Table, folded
 
 NO_ROWS = "it has no rows under its header"
 
@@ -38,7 +38,7 @@ class Plan:
     def __init__(self, header: Header, table: Table, request: Request, tally: Tally) -> None:
         request = copy(request)
         request.source = None  # A plan travels to workers; an open file or a whole collection must not.
-        self.header, names = header, header.names
+        self.header, self.names, names = header, request.names, header.names
         self.conditions = conditions(names, request.where)
         self.group = select_one(names, request.group_by, "group_by")
         weight = select_one(names, request.weight, "weight")
@@ -92,6 +92,18 @@ class Plan:
                     f"{table.line(short[0])} has {table.sizes[short[0]]} of the header's {self.size} cells; "
                     "give it a cell for every column, blank for a gap, or remove it"
                 )
+
+    def check_spellings(self, groups: dict[Any, Data]) -> dict[Any, Data]:
+        """The same groups, unless two items may be one that was typed in two ways."""
+        if self.layout.names_in_cells and self.names is None:
+            spelling: dict[str, str] = {}
+            for item in dict.fromkeys(item for data in groups.values() for item in data.items):
+                if (other := spelling.setdefault(folded(item), item)) != item:
+                    raise ValueError(
+                        f'{listing([other])} and {listing([item])} may be one item; pass names="lower" to join '
+                        'such names, or names="exact" to keep them apart'
+                    )
+        return groups
 
     def apply(self, table: Table, tally: Tally) -> dict[Any, Data]:
         """The data of each group in these rows, which lie under the header."""

@@ -21,6 +21,7 @@ CHOICES = {
     "items_in": ("rows", "columns"),
     "repeats": ("mean", "median", "min", "max"),
     "overvote": ("skip", "stop"),
+    "names": ("exact", "lower"),
     "decimal": (".", ","),
 }
 
@@ -29,12 +30,12 @@ _ANY_TABLE = {
     *_ANY_SOURCE,
     *("columns", "ignore", "where", "group_by", "sheet", "separator", "decimal", "header_rows", "skip_rows"),
 }
-_LONG = {"item", "voter", "value", "repeats", "items_in"}
+_LONG = {"item", "voter", "value", "repeats", "items_in", "names"}
 _TAKES = {
     "ranks": {*_ANY_TABLE, *_LONG, "weight"},
-    "orders": {*_ANY_TABLE, "weight", "overvote"},
+    "orders": {*_ANY_TABLE, "weight", "overvote", "names"},
     "scores": {*_ANY_TABLE, *_LONG, "weight", "higher_is_better"},
-    "battles": {*_ANY_TABLE, "weight", "outcomes", "higher_is_better"},
+    "battles": {*_ANY_TABLE, "weight", "outcomes", "names", "higher_is_better"},
     "matrix": _ANY_TABLE,
     "array": {"source", "layout", "unranked", "pairwise", "items", "higher_is_better"},
 }
@@ -63,6 +64,7 @@ class Request:
     repeats: Literal["mean", "median", "min", "max"] | None = None
     overvote: Literal["skip", "stop"] | None = None
     outcomes: str | Sequence[Any] | None = None
+    names: Literal["exact", "lower"] | None = None
     pairwise: bool = False
     items: Sequence[Label] | None = None
     sheet: Column | None = None

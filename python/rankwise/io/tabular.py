@@ -40,10 +40,12 @@ def read_tables(tables: Iterator[Table], request: Request, tally: Tally) -> tupl
     header, table = find_header(table, request, tally)
     plan = Plan(header, table, request, tally)
     if not (request.pairwise and plan.layout.by_row):
-        return plan.layout.name, plan.apply(Table.stack([table, *map(header.over, tables)]), tally)
+        return plan.layout.name, plan.check_spellings(
+            plan.apply(Table.stack([table, *map(header.over, tables)]), tally)
+        )
     counts = Counts({}, Tally())
     while table is not None:
         counts += Counts.of(plan.apply(table, part := Tally()), part, plan.layout.items_vary)
         table = next(tables, None)
     tally.add(counts.tally)
-    return plan.layout.name, counts.finish(plan.layout.arrange)
+    return plan.layout.name, plan.check_spellings(counts.finish(plan.layout.arrange))

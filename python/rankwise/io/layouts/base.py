@@ -6,7 +6,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from rankwise._types import Array, Floats, Unranked
+from rankwise._types import Array, Floats
 from rankwise.data.inputs import Data
 from rankwise.data.rankings import UNRANKED_MEANINGS
 from rankwise.io.account import Tally
@@ -58,7 +58,12 @@ class Layout:
     items_vary = False
     """Whether the items depend on the rows."""
     allows_short_rows: ClassVar[bool] = False
-    unranked: Unranked | None = None
+    names_in_cells = False
+    """Whether items are named again in every row, and so may be spelt in several ways."""
+
+    def __init__(self, offer: Offer) -> None:
+        self.weight, self.unranked = offer.weight, offer.request.unranked
+        self.fold = offer.request.names == "lower"
 
     def read(self, table: Table, tally: Tally) -> Data | None:
         """The data of these rows, or None if they hold no vote."""

@@ -76,13 +76,16 @@ def battle_columns(offer: Offer) -> list[int]:
 
 class Battles(Layout):
     name = "battles"
+    names_in_cells = True
 
     def __init__(self, offer: Offer) -> None:
-        sample, request, self.weight = offer.sample, offer.request, offer.weight
-        found = battle_columns(offer)
-        self.used = offer.columns if offer.chosen and len(found) != len(offer.columns) else found
-        if offer.chosen and not offer.named("loser|rejected"):
-            self.used = offer.columns
+        super().__init__(offer)
+        sample, request = offer.sample, offer.request
+        self.used = offer.columns if offer.chosen else battle_columns(offer)
+        if offer.chosen and offer.named("loser|rejected", self.used[:1]):
+            raise ValueError(f"the winner's column comes first; {HOW}")
+        if offer.chosen and offer.named(OUTCOME_WORDS, self.used[:2]) and not offer.named("loser|rejected"):
+            self.used = battle_columns(offer) or self.used
         if not 2 <= len(self.used) <= 4:
             raise ValueError(f"among {sample.titles(offer.columns)}, say who met and who won: {HOW}")
         offer.refuse_unclaimed_weight(self.used)
@@ -136,7 +139,7 @@ class Battles(Layout):
         return np.asarray(np.array(meanings, dtype=np.int64)[inverse])
 
     def _by_name(self, table: Table) -> Array:
-        left, right, winner = table.words.labels(table.cells(self.used))[0].T
+        left, right, winner = table.words.labels(table.cells(self.used), self.fold)[0].T
         words = self._by_word(table)
         return np.select(
             [winner < 0, winner == left, winner == right, words > RIGHT],
@@ -176,16 +179,16 @@ class Battles(Layout):
             table = table.rows(filled)
         if not (sides := table.cells(self.used[:2])).all():
             raise table.fault(sides == 0, self.used[:2], "name both sides, or remove the row")
-        outcomes, (positions, items) = self._outcomes(table), table.words.labels(sides)
+        outcomes, (positions, items) = self._outcomes(table), table.words.labels(sides, self.fold)
         alone, undecided = positions[:, 0] == positions[:, 1], outcomes == UNDECIDED
         tally.met(alone.sum(), "comparison", "of an item with itself left out")
         tally.met((undecided & ~alone).sum(), "comparison", "with no outcome left out")
         if not (keep := ~alone & ~undecided).all():
             table, outcomes = table.rows(keep), outcomes[keep]
-            positions, items = table.words.labels(sides[keep])
+            positions, items = table.words.labels(sides[keep], self.fold)
         if not len(table) or not counted(given := weights(table, self.weight)):
             return None
-        tally.met((outcomes == DRAW).sum(), "draw", "counted as ties")
+        tally.met((outcomes == DRAW).sum(), "draw", "counted as tied")
         check_pair_count(n := len(items))
         amounts = (
             Amounts(np.ones(len(table), np.int64))

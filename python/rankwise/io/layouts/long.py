@@ -27,6 +27,8 @@ def long_roles(offer: Offer) -> tuple[int | None, int | None]:
 
 
 class LongScores(Scores):
+    names_in_cells = True
+
     def __init__(self, offer: Offer, name: str) -> None:
         super().__init__(offer, name)
         sample, (item, voter) = offer.sample, long_roles(offer)
@@ -56,8 +58,8 @@ class LongScores(Scores):
         tally.blank_rows += int((~filled).sum())
         if not len(table := table.rows(filled)):
             return None
-        items_at, items = scores.row_names(table, item, "item")
-        voters_at, voters = scores.row_names(table, voter, "voter")
+        items_at, items = scores.row_names(table, item, "item", self.fold)
+        voters_at, voters = scores.row_names(table, voter, "voter", self.fold)
         values = self._numbers(table, [value])
         scores.refuse_mixed_units(table, [value], values, voters_at[:, None])
         cells, shape = voters_at * len(items) + items_at, (len(voters), len(items))

@@ -1,5 +1,8 @@
 """A square table of how often each row's item beat each column's."""
 
+from collections import Counter
+from dataclasses import replace
+
 import numpy as np
 
 from rankwise._types import Floats
@@ -17,11 +20,13 @@ TIES = "(ties)"
 
 def label_column(offer: Offer) -> int | None:
     """The column whose cells are mostly the names of other columns."""
-    sample, names = offer.sample, set(offer.sample.names) - {""}
+    sample = offer.sample
+    names = Counter(name.casefold() for name in sample.names if name)
     for column in dict.fromkeys([0, *offer.census()[1]]):
-        labels = [tidy(text) for text in sample.texts(column) if text]
-        others = names if sample.names.count(sample.names[column]) > 1 else names - {sample.names[column]}
-        if len(set(labels)) > len(labels) / 2 and 2 * sum(label in others for label in labels) > len(labels):
+        labels = [tidy(text).casefold() for text in sample.texts(column) if text]
+        own = sample.names[column].casefold()
+        found = sum(names[label] > (label == own) for label in labels)
+        if 2 * len(set(labels)) > len(labels) and 2 * found > len(labels):
             return column
     return None
 
@@ -31,6 +36,7 @@ class Matrix(Layout):
     by_row = False
 
     def __init__(self, offer: Offer) -> None:
+        super().__init__(offer)
         self.label, names = label_column(offer), offer.sample.names
         textual = offer.census()[1]
         if self.label is None and textual:
@@ -49,9 +55,7 @@ class Matrix(Layout):
     def _counts(self, table: Table, columns: list[int]) -> Floats:
         codes = table.codes.copy()
         codes[np.arange(len(columns)), columns] = 0  # The diagonal may hold any mark.
-        values = np.nan_to_num(
-            numbers(Table(table.words, codes, table.lines, table.unit, None, table.names), columns, "a count")
-        )
+        values = np.nan_to_num(numbers(replace(table, codes=codes), columns, "a count"))
         if (values < 0).any():
             raise table.fault(values < 0, columns, "give wins, which are never negative, rather than margins")
         return values
@@ -61,6 +65,10 @@ class Matrix(Layout):
         items = check_items([table.names[column] or str(column + 1) for column in self.columns])
         if self.label is not None:
             rows = [tidy(text) for text in table.texts(self.label)]
+            if "" in rows:
+                raise table.fault(
+                    table.codes[:, self.label] == 0, [self.label], "name the item, or remove the row"
+                )
             if stray := sorted(set(rows) ^ set(items)):
                 raise ValueError(
                     f"the rows and the columns must name the same items, but only one of them has {listing(stray)}; "

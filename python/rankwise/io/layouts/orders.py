@@ -90,11 +90,11 @@ def _sharing_names(offer: Offer) -> list[int]:
 
 class Orders(Layout):
     name = "orders"
-    items_vary = True
+    items_vary = names_in_cells = True
     allows_short_rows = True
 
     def __init__(self, offer: Offer) -> None:
-        self.weight, self.unranked = offer.weight, offer.request.unranked
+        super().__init__(offer)
         self.stop_at_overvote = offer.request.overvote == "stop"
         choices = choice_columns(offer)
         if offer.chosen:
@@ -161,10 +161,20 @@ class Orders(Layout):
         tally.met(after_blank.sum(), "skipped choice", "left blank: later choices move up")
         return lists.keep(keep)
 
+    def _refuse_footnotes(self, table: Table) -> None:
+        """A ballot may stop early, but a lone cell that names nothing known is more likely a remark."""
+        if table.sizes is not None and len(self.used) > 1 and any(table.names) and (table.sizes == 1).any():
+            uses = np.bincount(table.codes.ravel())
+            if (lone := (table.sizes == 1) & (table.codes[:, 0] != 0) & (uses[table.codes[:, 0]] == 1)).any():
+                raise table.fault(
+                    lone, [0], "if that is a vote, give its row a cell for every column, else remove it"
+                )
+
     def read(self, table: Table, tally: Tally) -> Rankings | None:
+        self._refuse_footnotes(table)
         lists, words = self._entries(table)
         lists = self._without_marks(lists, words, tally)
-        positions, items = words.labels(lists.items)
+        positions, items = words.labels(lists.items, self.fold)
         lists = lists._replace(items=positions.astype(np.uint32))
         if not (first := formats.first_mentions(lists, len(items))).all():
             tally.met((~first).sum(), "repeated name", "left out: an item keeps its best place")

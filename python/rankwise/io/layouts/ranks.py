@@ -36,10 +36,13 @@ def are_rankings(sample: Table, columns: Sequence[int]) -> bool:
     best = np.maximum.accumulate(np.where(np.insert(steps, 0, True, axis=1), places, 0), axis=1)
     ends = np.where(np.insert(steps, len(columns) - 1, True, axis=1), places, len(columns))
     mean = (best + np.minimum.accumulate(ends[:, ::-1], axis=1)[:, ::-1]) / 2
-    return any(
-        ((rows == style) | np.isnan(rows)).all(axis=1).mean() >= PROPER_SHARE
-        for style in (best + 1, mean + 1, best)
+    blank = np.isnan(rows)
+    # A ballot that skips a place is no sign of ranks, since ratings do that too, but it is none against them.
+    skipping = (((rows >= 1) & (rows <= len(columns)) & (rows % 1 == 0)) | blank).all(axis=1) & steps.all(
+        axis=1
     )
+    styles = (((rows == style) | blank).all(axis=1) for style in (best + 1, mean + 1, best))
+    return any(proper.mean() > 0.5 and (proper | skipping).mean() >= PROPER_SHARE for proper in styles)
 
 
 def _beyond(sample: Table, columns: Sequence[int], most: int) -> list[int]:
@@ -92,7 +95,7 @@ class Ranks(Layout):
 
     def __init__(self, offer: Offer) -> None:
         sample, self.used = offer.sample, rank_columns(offer)
-        self.weight, self.unranked = offer.weight, offer.request.unranked
+        super().__init__(offer)
         self.proper = offer.request.layout is None
         offer.refuse_unclaimed_weight(self.used)
         if not self.used:
@@ -136,7 +139,7 @@ class Ranks(Layout):
             if any(totals):
                 tally.met((flagged := np.array(totals)[inverse]).sum(), "row", "of totals left out")
                 table = table.rows(~flagged)
-        values = numbers(table, columns, "a rank", places=True)
+        values = numbers(table, columns, "a rank or leave it blank", places=True)
         if self.proper and (beyond := (values > len(self.labels)) | (values < 0)).any():
             cure = f'that is no place among {len(self.labels)} items; correct it, or pass layout="ranks"'
             raise table.fault(beyond, columns, cure)

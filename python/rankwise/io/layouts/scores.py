@@ -60,9 +60,9 @@ def refuse_mixed_units(table: Table, columns: list[int], values: Floats, voters:
             )
 
 
-def row_names(table: Table, column: int, noun: str) -> tuple[Ints, tuple[str, ...]]:
+def row_names(table: Table, column: int, noun: str, fold: bool = False) -> tuple[Ints, tuple[str, ...]]:
     """Each row's position among the names of a column, which come in the table's order."""
-    positions, labels = table.words.labels(table.codes[:, column])
+    positions, labels = table.words.labels(table.codes[:, column], fold)
     if (positions < 0).any():
         raise table.fault(positions < 0, [column], f"name the {noun}, or remove the row")
     first = np.full(len(labels), len(positions))
@@ -116,13 +116,14 @@ class Scores(Layout):
     by_row = False
 
     def __init__(self, offer: Offer, name: str) -> None:
-        self.name, self.request, self.weight = name, offer.request, offer.weight
+        super().__init__(offer)
+        self.name, self.request = name, offer.request
         self.unranked = offer.request.unranked or ("unknown" if name == "scores" else None)
         if name == "scores" and offer.request.higher_is_better is None:
             raise ValueError(DIRECTION)
 
     def _numbers(self, table: Table, columns: list[int]) -> Floats:
-        return numbers(table, columns, f"a {self.name[:-1]}", places=self.name == "ranks")
+        return numbers(table, columns, f"a {self.name[:-1]} or leave it blank", places=self.name == "ranks")
 
     def _rankings(
         self, values: Floats, items: Sequence[str], flip: Array, amounts: Floats | None, tally: Tally

@@ -17,12 +17,15 @@ def _values(table: Table, codes: Array, columns: Sequence[int]) -> Floats:
     differs = (points != commas) & ~(np.isnan(points) & np.isnan(commas))
     if not differs.any() or not (found := differs[codes]).any():
         return points
-    telling = codes[found]
-    need_point, need_comma = np.isnan(commas[telling]).sum(), np.isnan(points[telling]).sum()
-    if need_point or need_comma:
-        return points if need_point >= need_comma else commas
-    if words.points_group or (commas[telling] < points[telling]).any():
-        raise table.fault(found, columns, 'that has two readings, so pass decimal="." or decimal=","')
+    need_point, need_comma = found & np.isnan(commas)[codes], found & np.isnan(points)[codes]
+    if need_comma.sum() > need_point.sum():
+        return commas
+    if words.points_group:
+        doubtful = found & ~need_comma & ~need_point.any(axis=0)
+    else:
+        doubtful = found & (abs(commas) < abs(points))[codes] & ~need_point.any()
+    if doubtful.any() and not need_comma.any():
+        raise table.fault(doubtful, columns, 'that has two readings, so pass decimal="." or decimal=","')
     return points
 
 
@@ -37,11 +40,7 @@ def numbers(table: Table, columns: Sequence[int], noun: str, *, places: bool = F
     cells: Floats = np.where(refused, np.inf, values).take(codes)
     if refused.any() and (faulty := np.isinf(cells)).any():
         other_mark = kinds[codes.flat[faulty.argmax()]] < PERCENTAGE
-        cure = (
-            "its decimal mark differs from the table's; use one"
-            if other_mark
-            else f"give {noun} or leave it blank"
-        )
+        cure = "its decimal mark differs from the table's; use one" if other_mark else f"give {noun}"
         raise table.fault(faulty, columns, cure)
     return cells
 

@@ -29,6 +29,11 @@ def tidy(text: str) -> str:
     return unescape(text)
 
 
+def folded(name: str) -> str:
+    """A name without what differs when people type it: case, width, extra spaces and a final full stop."""
+    return " ".join(unicodedata.normalize("NFKC", name).lower().rstrip(".").split()) or name
+
+
 class Words:
     """The distinct texts of a table. Text 0 is the empty one."""
 
@@ -52,10 +57,11 @@ class Words:
         seen[codes] = True
         return np.flatnonzero(seen), (np.cumsum(seen) - 1).astype(np.uint32)[codes]
 
-    def labels(self, codes: Array) -> tuple[Ints, tuple[str, ...]]:
+    def labels(self, codes: Array, fold: bool = False) -> tuple[Ints, tuple[str, ...]]:
         """Each cell's position among the sorted names that these cells hold; -1 for a blank."""
         present, inverse = self.distinct(codes)
         names = [tidy(self.texts[code]) for code in present.tolist()]
+        names = list(map(folded, names)) if fold else names
         labels = tuple(sorted(set(names) - {""}))
         position = {label: index for index, label in enumerate(labels)}
         return np.array([position.get(name, -1) for name in names], dtype=np.int64)[inverse], labels

@@ -1,0 +1,95 @@
+"""Reading files, beside preflibtools and pandas."""
+
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from preflibtools.instances import OrdinalInstance
+
+import rankwise as rw
+from harness import data_dir, race
+
+ROWS, ITEMS = 1_000_000, 10
+PEAK = """
+import re, sys, rankwise as rw
+wins = rw.read(sys.argv[1], pairwise=True).wins
+print(wins.sum(), re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1])
+"""
+
+
+def require(holds: bool, what: str) -> None:
+    if not holds:
+        sys.exit(f"the two sides disagree on {what}")
+
+
+def preflib() -> None:
+    paths = sorted(data_dir().glob("preflib/*.[st]o[ci]"), key=lambda path: path.stat().st_size)
+    for name, chosen in (
+        (f"all {len(paths)} PrefLib files", paths),
+        ("the PrefLib file of median size", [paths[len(paths) // 2]]),
+        ("the largest PrefLib file", paths[-1:]),
+    ):
+        files = list(map(str, chosen))
+        ours, theirs = rw.read(files[-1], unranked="last"), OrdinalInstance(files[-1])
+        require(ours.n_voters == sum(theirs.multiplicity.values()), name)
+        require(ours.orders[0][0] == theirs.alternatives_name[theirs.orders[0][0][0]], name)
+        race(
+            f"read {name}",
+            lambda files=files: [rw.read(file, unranked="last").n_items for file in files],
+            "preflibtools",
+            lambda files=files: [OrdinalInstance(file).num_alternatives for file in files],
+        )
+
+
+def ranks(path: Path) -> None:
+    random = np.random.default_rng(0)
+    places = (random.normal(size=(ROWS, ITEMS)) + np.arange(ITEMS) / 10).argsort(axis=1).argsort(axis=1) + 1
+    rw.write(rw.Rankings.from_ranks(places, items=list("ABCDEFGHIJ")), path)
+    require(rw.read(path).pairwise() == rw.Rankings.from_ranks(pd.read_csv(path)).pairwise(), "the ranks")
+    for how, pairwise in ("read", False), ("count in parts", True):
+        race(
+            f"{how} and solve a CSV of {ROWS:,} x {ITEMS} ranks",
+            lambda pairwise=pairwise: rw.kemeny(rw.read(path, pairwise=pairwise)),
+            "pandas.read_csv alone",
+            lambda: pd.read_csv(path),
+        )
+
+
+def real_tables() -> None:
+    for name in "minneapolis-2013.csv", "llmfao-battles.csv":
+        path = data_dir() / "tables" / name
+        account = rw.io.load(path, unranked="last").account
+        require(account.n_voters + account.blank_rows == len(pd.read_csv(path)), name)
+        race(
+            f"read {name}",
+            lambda path=path: rw.read(path, unranked="last"),
+            "pandas.read_csv alone",
+            lambda path=path: pd.read_csv(path),
+        )
+
+
+def memory(path: Path, times: int) -> None:
+    """Peak memory of a fresh process, which Linux reports."""
+    header, body = path.read_text().split("\n", 1)
+    with open(longer := path.with_name("longer.csv"), "w") as file:
+        file.writelines([header, "\n", *[body] * times])
+    (wins, peak), (more_wins, later_peak) = (
+        map(int, subprocess.check_output([sys.executable, "-c", PEAK, file]).split()) for file in (path, longer)
+    )
+    require(more_wins == times * wins, "the longer file")
+    print(
+        f"| peak memory, counting {times * ROWS:,} rows | {later_peak / 1024:.0f} MB | {ROWS:,} rows "
+        f"| {peak / 1024:.0f} MB | {peak / later_peak:.1f}x |"
+    )
+
+
+if __name__ == "__main__":
+    preflib()
+    real_tables()
+    with tempfile.TemporaryDirectory() as folder:
+        ranks(table := Path(folder, "ranks.csv"))
+        if sys.platform == "linux":
+            memory(table, 10)
