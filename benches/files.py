@@ -76,9 +76,8 @@ def memory(path: Path, times: int) -> None:
     header, body = path.read_text().split("\n", 1)
     with open(longer := path.with_name("longer.csv"), "w") as file:
         file.writelines([header, "\n", *[body] * times])
-    (wins, peak), (more_wins, later_peak) = (
-        map(int, subprocess.check_output([sys.executable, "-c", PEAK, file]).split()) for file in (path, longer)
-    )
+    outputs = (subprocess.check_output([sys.executable, "-c", PEAK, file]) for file in (path, longer))
+    (wins, peak), (more_wins, later_peak) = (map(int, output.split()) for output in outputs)
     require(more_wins == times * wins, "the longer file")
     print(
         f"| peak memory, counting {times * ROWS:,} rows | {later_peak / 1024:.0f} MB | {ROWS:,} rows "

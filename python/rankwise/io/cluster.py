@@ -30,12 +30,10 @@ def _total(parts: list[Counts]) -> Counts:
 
 
 def _reduce(tasks: list[Any]) -> Counts:
-    import dask
+    from dask.delayed import delayed
 
     while len(tasks) > 1:
-        tasks = [
-            dask.delayed(_total)(tasks[start : start + FAN_IN]) for start in range(0, len(tasks), FAN_IN)
-        ]
+        tasks = [delayed(_total)(tasks[start : start + FAN_IN]) for start in range(0, len(tasks), FAN_IN)]
     return tasks[0].compute()  # type: ignore[no-any-return]
 
 
@@ -52,10 +50,10 @@ def _sample(frame: Any) -> Any:
 
 
 def count_frame(request: Request, tally: Tally) -> tuple[str, dict[Any, Data]]:
-    import dask
+    from dask.delayed import delayed
 
     partitions = request.source.to_delayed()
-    samples = (dask.delayed(_sample)(partition).compute() for partition in partitions)
+    samples = (delayed(_sample)(partition).compute() for partition in partitions)
     if (sample := next((frame for frame in samples if len(frame)), None)) is None:
         raise ValueError(NO_ROWS)
     table = from_frame(sample, request.decimal)
@@ -64,8 +62,8 @@ def count_frame(request: Request, tally: Tally) -> tuple[str, dict[Any, Data]]:
         raise ValueError(
             "its rows are not one voter each, so its parts cannot be counted apart; compute it first"
         )
-    count = dask.delayed(_count_partition)
-    shared = dask.delayed(plan, traverse=False)
+    count = delayed(_count_partition)
+    shared = delayed(plan, traverse=False)
     counts = _reduce([count(part, shared, request.decimal, number) for number, part in enumerate(partitions)])
     tally.add(counts.tally)
     return plan.layout.name, plan.check_spellings(counts.finish(plan.layout.arrange))
@@ -91,7 +89,7 @@ def _count_block(block: Array, request: Request, number: int) -> Counts:
 
 
 def count_array(request: Request, tally: Tally) -> tuple[str, dict[Any, Data]]:
-    import dask
+    from dask.delayed import delayed
 
     array, options = request.source, copy(request)
     request.refuse_unused("array")
@@ -102,10 +100,8 @@ def count_array(request: Request, tally: Tally) -> tuple[str, dict[Any, Data]]:
     if (request.layout == "scores") != isinstance(request.higher_is_better, bool | np.bool_):
         raise ValueError(f"for scores, and only for them, {DIRECTION}")
     options.source, options.items = None, None if request.items is None else check_items(request.items)
-    blocks, shared = array.rechunk({1: -1}).to_delayed().ravel(), dask.delayed(options, traverse=False)
-    counts = _reduce(
-        [dask.delayed(_count_block)(block, shared, number) for number, block in enumerate(blocks)]
-    )
+    blocks, shared = array.rechunk({1: -1}).to_delayed().ravel(), delayed(options, traverse=False)
+    counts = _reduce([delayed(_count_block)(block, shared, number) for number, block in enumerate(blocks)])
     tally.add(counts.tally)
 
     def arrange(items: Sequence[Label]) -> Sequence[Label]:

@@ -13,7 +13,7 @@ from rankwise.data.rankings import UNRANKED_MEANINGS, Rankings
 from rankwise.io.account import Tally, listing
 
 UNSEEN = (("unseen", 1), ("unseen", 2))
-"""Two items that no ballot ranks. Under ``unranked="last"``, any item that a part never names counts as they do."""
+"""Items that no ballot ranks. With ``unranked="last"``, one that a part never names counts as they do."""
 
 
 def _over(pairs: Pairwise, items: Sequence[Label]) -> Pairwise:

@@ -60,7 +60,7 @@ class Plan:
         if weight is not None:
             tally.notes.append(f"weights from {sample.titles([weight])}")
         read = {*self.layout.used, *roles, *(condition.column for condition in self.conditions)}
-        filled = sample.codes.any(axis=0)
+        filled = np.count_nonzero(sample.codes, axis=0)
         tally.ignored = [
             sample.title(c) for c in range(len(names)) if c not in read and (names[c] or filled[c])
         ]
@@ -100,8 +100,8 @@ class Plan:
             for item in dict.fromkeys(item for data in groups.values() for item in data.items):
                 if (other := spelling.setdefault(folded(item), item)) != item:
                     raise ValueError(
-                        f'{listing([other])} and {listing([item])} may be one item; pass names="lower" to join '
-                        'such names, or names="exact" to keep them apart'
+                        f"{listing([other])} and {listing([item])} may be one item; "
+                        'pass names="lower" to join such names, or names="exact" to keep them apart'
                     )
         return groups
 

@@ -175,10 +175,11 @@ def read(request: Request) -> Data:
     outcomes : list or str, optional
         The values that mean a left win, a right win and, after those, a draw.
     names : {"exact", "lower"}, optional
-        Whether names such as ``Cy``, ``cy`` and ``Cy.`` are different items, or one, in lower case. Needed only
-        if the cells hold such names.
+        Whether names such as ``Cy``, ``cy`` and ``Cy.`` are different items, or one, in lower case.
+        Needed only if the cells hold such names.
     pairwise : bool, default False
-        Return only the pair counts. A table with a voter in each row is then counted in parts, in flat memory.
+        Return only the pair counts. A table with a voter in each row is then counted in parts,
+        in flat memory.
     items : list, optional
         The items of a Dask array.
     sheet : str or int, optional

@@ -24,7 +24,7 @@ TOO_LARGE = (
 PREFLIB_TYPES = ("soc", "soi", "toc", "toi")
 _MAGIC = {b"PAR1": "parquet", b"PK\x03\x04": "workbook", b"\xd0\xcf\x11\xe0": "workbook"}
 _OPENINGS = {
-    "preflib": r"\s*(#.*\s+)*?# *(DATA TYPE|NUMBER ALTERNATIVES) *:|\s*\d+ *\n\s*[01] *,",
+    "preflib": r"\s*(#.*\n\s*)*?# *(DATA TYPE|NUMBER ALTERNATIVES) *:|\s*\d+ *\n\s*[01] *,",
     "lolib": r"\s*\d+ *\n\s*-?\d+(\s+-?\d+|\s*$)",
     "trec": r"\s*\S+[ \t]+[Qq]0([ \t]+\S+){4}[ \t]*(\n|$)",
 }
@@ -43,7 +43,7 @@ class Opened:
         if self._ended:
             return b""
         part = self.stream.read(PART_BYTES)
-        # Asking again after a short read would cost a large buffer; only a raw stream may stop short of its end.
+        # Asking again would cost a large buffer, and only a raw stream stops short before its end.
         self._ended = len(part) < PART_BYTES and not isinstance(self.stream, io.RawIOBase)
         if isinstance(part, str):
             self.encoding = "utf-8"
@@ -59,10 +59,11 @@ class Opened:
 
     def parts(self, tally: Tally) -> Iterator[str]:
         """The text in parts, with every line ending in a line feed."""
-        encoding = self.encoding or "utf-8-sig"
+        encoding = self.encoding or "utf-8"
         try:
-            codecs.getincrementaldecoder(encoding)().decode(self.head)
             "".encode(encoding)
+            if not self.head.isascii():
+                codecs.getincrementaldecoder(encoding)().decode(self.head)
         except LookupError:
             raise ValueError(
                 f'{encoding!r} is no text encoding; pass one such as encoding="cp1252"'
@@ -82,7 +83,7 @@ class Opened:
             except UnicodeError as error:
                 line += part.count(b"\n", 0, getattr(error, "start", 0))
                 raise ValueError(
-                    f"line {line:,} is not {encoding.removesuffix('-sig')} text; if this is a text file, "
+                    f"line {line:,} is not {encoding} text; if this is a text file, "
                     'name its encoding, as in encoding="cp1252"'
                 ) from None
             text = text.removeprefix("\ufeff") if part is self.head else text

@@ -33,7 +33,7 @@ def _names(items: Sequence[Any]) -> tuple[str, ...]:
 
 
 def _body(cells: Array, texts: Sequence[str], votes: Rankings, separator: str) -> str:
-    """A line for each ballot: the texts that its cells stand for, and its weight if the ballots have weights."""
+    """A line for each ballot: the texts that its cells stand for, and its weight if there are weights."""
     columns = np.array(texts, dtype=object)[cells.T].tolist()
     if _weighted(votes):
         columns.append(list(map(repr, votes.weights.tolist())))
@@ -97,7 +97,8 @@ def _text(data: Any, name: str, layout: str | None, tag: str) -> str:
         raise ValueError(f".{suffix} files are read but not written; write .csv")
     if layout is None and suffix not in ("csv", "tsv", "", *_LAYOUT_OF):
         raise ValueError(
-            f"the ending .{suffix} names no format; use .csv, .tsv, .soc, .soi, .toc, .toi or .run, or pass layout="
+            f"the ending .{suffix} names no format; use .csv, .tsv, .soc, .soi, .toc, .toi or .run, "
+            "or pass layout="
         )
     layout, separator = layout or _LAYOUT_OF.get(suffix), "\t" if suffix == "tsv" else ","
     if isinstance(data, Mapping) and layout in (None, "trec") and suffix not in ("csv", "tsv"):

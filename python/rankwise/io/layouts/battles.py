@@ -28,7 +28,7 @@ _SIDES = (
     ("home", "away"),
     ("white", "black"),
 )
-_FLAGS = {1.0: DRAW, "yes": DRAW, 0.0: LEFT, "no": LEFT, "": LEFT}
+_FLAGS: dict[str | float, int] = {1.0: DRAW, "yes": DRAW, 0.0: LEFT, "no": LEFT, "": LEFT}
 HOW = 'give columns="WINNER,LOSER" or columns="LEFT,RIGHT,OUTCOME"'
 
 
@@ -60,7 +60,7 @@ def battle_columns(offer: Offer) -> list[int]:
         return [*winner, *loser, *offer.named(DRAW_WORDS)[:1]]
     if not (outcomes := offer.named(OUTCOME_WORDS)) or not (pairs := _side_pairs(offer)):
         return []
-    said = {key(text) for column in outcomes for text in sample.texts(column)}
+    said = {key(text) for column in outcomes for text in set(sample.texts(column))}
     textual = set(offer.census()[1])
     for fits in (
         lambda pair: any(key(sample.names[column]) in said for column in pair),
@@ -68,7 +68,7 @@ def battle_columns(offer: Offer) -> list[int]:
             textual.issuperset(pair) and set(sample.texts(pair[0])) & set(sample.texts(pair[1])) - {""}
         ),
     ):
-        pairs = list(filter(fits, pairs)) or pairs  # type: ignore[arg-type]
+        pairs = list(filter(fits, pairs)) or pairs
     if len(pairs) > 1 or len(outcomes) > 1:
         raise ValueError(f"several columns could be the sides or the outcome; {HOW}")
     return [*pairs[0], *outcomes]
@@ -164,12 +164,7 @@ class Battles(Layout):
             return np.select([left > right, left < right, left == right], [LEFT, RIGHT, DRAW], UNDECIDED)
         outcomes = self._by_name(table) if self.by_name else self._by_word(table)
         if (outcomes == UNKNOWN).any():
-            known = (
-                f" is none of {listing(filter(None, self.meanings))}"
-                if self.meanings is _FLAGS
-                else " is no known outcome"
-            )
-            cure = f'that{known}; give the values for a left win, a right win and a draw as outcomes="LEFT,RIGHT,DRAW"'
+            cure = 'give the values for a left win, a right win and a draw as outcomes="LEFT,RIGHT,DRAW"'
             raise table.fault(outcomes == UNKNOWN, self.used[2:], cure)
         return outcomes
 

@@ -38,7 +38,8 @@ def _readings(offer: Offer) -> dict[str, list[int]]:
             raise ValueError(f"its numbers could be places or items; {RANKS_OR_ORDERS}")
         if offer.named(ITEM_WORDS, textual):
             raise ValueError(
-                'its rows look like items and its columns like ranks; pass layout="ranks" with items_in="rows" '
+                'its rows look like items and its columns like ranks; pass layout="ranks" '
+                'with items_in="rows" '
                 f'or items_in="columns", or {DIRECTION}'
             )
         readings["ranks"] = ranks

@@ -71,7 +71,8 @@ class Matrix(Layout):
                 )
             if stray := sorted(set(rows) ^ set(items)):
                 raise ValueError(
-                    f"the rows and the columns must name the same items, but only one of them has {listing(stray)}; "
+                    f"the rows and the columns must name the same items, "
+                    f"but only one of them has {listing(stray)}; "
                     "correct the names, or leave some out with ignore= or where="
                 )
             row_of = {label: row for row, label in enumerate(check_items(rows))}

@@ -18,7 +18,7 @@ from rankwise.io.tables.table import Table, Words
 
 OVERVOTES = ("overvote", "over vote", "overvoted")
 SKIPS = ("undervote", "under vote", "undervoted", "skipped", "-", "--", "n/a", "#n/a", "nan", "null")
-_CHOICE = r"\w+ (?:choice|preference|place)\b|\b(?:choice|rank|ranking|preference|pref|place) ?\d+"
+_CHOICE = r"\b\w+ (?:choice|preference|place)\b|\b(?:choice|rank|ranking|preference|pref|place) ?\d+"
 
 
 def is_mark(text: str) -> bool:
@@ -37,7 +37,8 @@ def choice_columns(offer: Offer) -> list[int]:
         columns = sorted(column for _, column in found)
         if set(columns) & set(offer.census()[1]):
             raise ValueError(
-                f"it holds the choices of several rankings, {offer.sample.titles(columns)}; choose one with columns="
+                f"it holds the choices of several rankings, {offer.sample.titles(columns)}; "
+                "choose one with columns="
             )
     return [column for _, column in found] if len({place for place, _ in found}) == len(found) else []
 
@@ -83,7 +84,8 @@ def _sharing_names(offer: Offer) -> list[int]:
         apart = [column for column in apart if textual and column in numeric]
     if apart and len(columns) > 1:
         raise ValueError(
-            f"{sample.titles(apart)} may or may not hold choices; give the choice columns, best first, with columns="
+            f"{sample.titles(apart)} may or may not hold choices; "
+            "give the choice columns, best first, with columns="
         )
     return columns
 

@@ -140,11 +140,16 @@ class Ranks(Layout):
                 tally.met((flagged := np.array(totals)[inverse]).sum(), "row", "of totals left out")
                 table = table.rows(~flagged)
         values = numbers(table, columns, "a rank or leave it blank", places=True)
-        if self.proper and (beyond := (values > len(self.labels)) | (values < 0)).any():
+        if (
+            self.proper
+            and values.size
+            and (np.fmax.reduce(values, None) > len(self.labels) or np.fmin.reduce(values, None) < 0)
+        ):
+            beyond = (values > len(self.labels)) | (values < 0)
             cure = f'that is no place among {len(self.labels)} items; correct it, or pass layout="ranks"'
             raise table.fault(beyond, columns, cure)
         if (gaps := np.isnan(values)).any():
-            sizes = len(columns) - gaps.sum(axis=1)
+            sizes = len(columns) - np.einsum("ij->i", gaps, dtype=np.int32)
             if not (voted := sizes > 0).all():
                 tally.blank_rows += int((~voted).sum())
                 table, values, sizes = table.rows(voted), values[voted], sizes[voted]

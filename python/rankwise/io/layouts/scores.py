@@ -20,7 +20,10 @@ MAX_CELLS = 1 << 27
 ITEM_WORDS = (
     r"(model|method|system|classifier|algorithm|item|candidate|team|agent|solver|llm)s?( ?(name|id))?"
 )
-VOTER_WORDS = r"(benchmark|data ?set|task|instance|problem|voter|judge|criterion|criteria|respondent|user)s?( ?(name|id))?"
+VOTER_WORDS = (
+    r"(benchmark|data ?set|task|instance|problem|voter|judge|criterion|criteria|respondent|user)"
+    r"s?( ?(name|id))?"
+)
 RUN_WORDS = r"seed|run|iteration|fold|trial|repeat|repetition|replicate|epoch"
 SUMMARY_WORDS = r"(average|avg|mean|median|overall|total|totals|sum)( (score|rank|accuracy))?"
 

@@ -26,9 +26,7 @@ class WideScores(Scores):
         super().__init__(offer, name)
         self.items_in, self.label = _orientation(offer)
         if self.items_in == "rows" and self.weight is not None:
-            raise ValueError(
-                "weight= needs a row for each voter, and here each voter is a column; leave it out"
-            )
+            raise ValueError("weight= needs a row for each voter, but here each is a column; leave it out")
         self.columns, self.spare = offer.columns, []
         if not offer.chosen:
             kinds, (numeric, _, empty) = offer.sample.kinds(), offer.census()

@@ -13,8 +13,8 @@ WEIGHT = "(weight)"
 
 WEIGHT_WORDS = r"(\w+ )?(weights?|counts?|freq|frequency|multiplicity)|n|wt|votes|voters|ballots"
 RECORD_WORDS = (
-    r"|(.* )?(id|index|number|no|nr)|(respondent|response|voter|user|ballot)id|unnamed \d+|row|respondent|voter|"
-    r"user|participant|judge|ballot|timestamp"
+    r"|(.* )?(id|index|number|no|nr)|(respondent|response|voter|user|ballot)id|unnamed \d+|"
+    r"row|respondent|voter|user|participant|judge|ballot|timestamp"
 )
 
 
@@ -36,7 +36,7 @@ def named(names: Sequence[str], columns: Sequence[int], words: str) -> list[int]
 
 
 def matching(names: Sequence[str], text: str) -> list[int]:
-    """The names that are this text; or else are it but for case; or else fit it, with * and ? as wildcards."""
+    """The names that are this text, or else are it but for case, or else fit its wildcards * and ?."""
     if exact := [index for index, name in enumerate(names) if name == text]:
         return exact
     text = text.strip().casefold()

@@ -12,7 +12,7 @@ from rankwise.io.account import Tally, listing
 from rankwise.io.request import Request
 from rankwise.io.tables.table import Table, Words, tidy
 
-SNIFFED_LINES, SNIFFED_CHARACTERS = 40, 1 << 13
+SNIFFED_LINES, SNIFFED_CHARACTERS = 30, 1 << 12
 """The sample for finding the separator: more is surer, less is faster."""
 
 MAX_ROW_CHARACTERS = 1 << 26

@@ -33,7 +33,7 @@ def comparable(value: object) -> str | float:
 
 
 def conditions(names: Sequence[str], where: Any) -> list[Condition]:
-    """A row must have one of the values given for a column with ``=``, and none of those given with ``!=``."""
+    """A row must have one of the values given for a column with ``=``, and none given with ``!=``."""
     asked: list[tuple[Any, Any, bool]] = []
     if isinstance(where, Mapping):
         for column, value in where.items():

@@ -1,5 +1,6 @@
 """Finds a table's header, under any title, and gives its names to the rows below."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import accumulate
 
@@ -31,8 +32,9 @@ class Header:
                     return replace(table, names=("",) * table.width)
                 row = int(outside.argmax())
                 raise ValueError(
-                    f"{table.line(row)} has {np.flatnonzero(table.codes[row])[-1] + 1} cells but the header has "
-                    f"{width}; quote any cell that holds the separator, or pass separator= or skip_rows="
+                    f"{table.line(row)} has {np.flatnonzero(table.codes[row])[-1] + 1} cells but the "
+                    f"header has {width}; "
+                    "quote any cell that holds the separator, or pass separator= or skip_rows="
                 )
             table = replace(table, codes=table.codes[:, :width])
         elif table.width < width:
@@ -104,7 +106,7 @@ def _names(top: Table, row: int, n_rows: int) -> tuple[str, ...]:
     )
     if not others:
         return tuple(first)
-    questions = accumulate(first, lambda last, name: name or last)
+    questions: Iterator[str] = accumulate(first, lambda last, name: name or last)
     return tuple(
         own if not part or part.endswith("Response") else f"{question} [{part}]" if question else part
         for own, question, part in zip(first, questions, others[0], strict=True)

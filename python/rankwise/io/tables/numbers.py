@@ -37,7 +37,14 @@ def numbers(table: Table, columns: Sequence[int], noun: str, *, places: bool = F
     refused = (
         (kinds == TEXT) | (np.isnan(values) & (kinds != GAP)) | (kinds == (PERCENTAGE if places else PLACE))
     )
-    cells: Floats = np.where(refused, np.inf, values).take(codes)
+    values = np.where(refused, np.inf, values)
+    if (
+        places
+        and (abs(values[~refused & (kinds != GAP)]) < 1 << 20).all()
+        and not (values[~refused] * 2 % 1 > 0).any()
+    ):
+        values = values.astype(np.float32)  # Whole and half places lose nothing, and take half the memory.
+    cells: Floats = values[codes]
     if refused.any() and (faulty := np.isinf(cells)).any():
         other_mark = kinds[codes.flat[faulty.argmax()]] < PERCENTAGE
         cure = "its decimal mark differs from the table's; use one" if other_mark else f"give {noun}"

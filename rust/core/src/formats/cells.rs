@@ -1,6 +1,6 @@
 //! Splits delimited text into a table of codes, each standing for one distinct text.
 
-use csv_core::{ReadRecordResult, ReaderBuilder};
+use csv_core::{ReadRecordResult, Reader, ReaderBuilder, Terminator};
 
 use super::words::Words;
 use super::{CHECK_EVERY, Error, invalid};
@@ -28,8 +28,31 @@ impl Cells {
     fn add_row<'a>(&mut self, cells: impl Iterator<Item = &'a [u8]>, line: usize) {
         let start = self.codes.len();
         self.codes.extend(cells.map(|cell| self.words.code(cell)));
+        self.end_row(start, line);
+    }
+
+    fn end_row(&mut self, start: usize, line: usize) {
         self.sizes.push((self.codes.len() - start) as u32);
         self.lines.push(line as u32);
+    }
+
+    /// Adds the text's first line if it is whole and no cell of it is quoted, and returns the bytes it took.
+    #[inline]
+    fn add_plain_row(&mut self, text: &[u8], separator: u8, line: usize) -> Option<usize> {
+        let (start, mut rest) = (self.codes.len(), text);
+        while rest.first() != Some(&b'"')
+            && let Some(end) = rest.iter().position(|&byte| byte == separator || byte == b'\n')
+        {
+            self.codes.push(self.words.code(&rest[..end]));
+            let last = rest[end] == b'\n';
+            rest = &rest[end + 1..];
+            if last {
+                self.end_row(start, line);
+                return Some(text.len() - rest.len());
+            }
+        }
+        self.codes.truncate(start);
+        None
     }
 
     fn pad(mut self, lines_before: usize) -> Result<Self, Error> {
@@ -55,27 +78,60 @@ impl Cells {
     }
 }
 
+/// Reads the rows that have quotes.
+struct Quoted {
+    reader: Reader,
+    row: Vec<u8>,
+    ends: Vec<usize>,
+}
+
+impl Quoted {
+    /// The bytes that the first row takes and its cells, if the text finishes it.
+    fn first_row(&mut self, text: &[u8]) -> Option<(usize, impl Iterator<Item = &[u8]>)> {
+        let Quoted { reader, row, ends } = self;
+        let (mut at, mut filled, mut count) = (0, 0, 0);
+        while at < text.len() {
+            let (outcome, read, written, ended) =
+                reader.read_record(&text[at..], &mut row[filled..], &mut ends[count..]);
+            (at, filled, count) = (at + read, filled + written, count + ended);
+            match outcome {
+                ReadRecordResult::OutputFull => row.resize(2 * row.len(), 0),
+                ReadRecordResult::OutputEndsFull => ends.resize(2 * ends.len(), 0),
+                ReadRecordResult::Record => {
+                    let (mut start, row) = (0, &*row);
+                    return Some((
+                        at,
+                        ends[..count].iter().map(move |&end| &row[std::mem::replace(&mut start, end)..end]),
+                    ));
+                }
+                ReadRecordResult::InputEmpty | ReadRecordResult::End => break,
+            }
+        }
+        None
+    }
+}
+
 /// The rows that end in a line feed, as CSV with this separator.
 pub fn delimited(text: &str, separator: u8, lines_before: usize, control: &Control) -> Result<Cells, Error> {
-    let mut reader = ReaderBuilder::new().delimiter(separator).build();
+    let reader = ReaderBuilder::new().delimiter(separator).terminator(Terminator::Any(b'\n')).build();
+    let mut quoted = Quoted { reader, row: vec![0; 1 << 10], ends: vec![0; 1 << 6] };
     let mut cells = Cells::default();
-    let (mut row, mut ends) = (vec![0; 1 << 10], vec![0; 1 << 6]);
-    let (mut at, mut filled, mut count, mut checked) = (0, 0, 0, 0);
+    let (text, mut at, mut line, mut checked) = (text.as_bytes(), 0, 0, 0);
     while at < text.len() {
-        let (outcome, read, written, ended) =
-            reader.read_record(&text.as_bytes()[at..], &mut row[filled..], &mut ends[count..]);
-        (at, filled, count) = (at + read, filled + written, count + ended);
-        match outcome {
-            ReadRecordResult::OutputFull => row.resize(2 * row.len(), 0),
-            ReadRecordResult::OutputEndsFull => ends.resize(2 * ends.len(), 0),
-            ReadRecordResult::Record => {
-                let mut start = 0;
-                let texts = ends[..count].iter().map(|&end| &row[std::mem::replace(&mut start, end)..end]);
-                cells.add_row(texts, reader.line() as usize - 1);
-                (cells.consumed, filled, count) = (at, 0, 0);
-            }
-            ReadRecordResult::InputEmpty | ReadRecordResult::End => break,
+        let rest = &text[at..];
+        if rest[0] == b'\n' {
+            (at, line) = (at + 1, line + 1);
+            continue;
         }
+        if let Some(size) = cells.add_plain_row(rest, separator, line + 1) {
+            (at, line) = (at + size, line + 1);
+        } else if let Some((size, texts)) = quoted.first_row(rest) {
+            (at, line) = (at + size, line + rest[..size].iter().filter(|&&byte| byte == b'\n').count());
+            cells.add_row(texts, line);
+        } else {
+            break;
+        }
+        cells.consumed = at;
         if at > checked + CHECK_EVERY {
             control.check()?;
             checked = at;

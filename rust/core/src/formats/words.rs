@@ -17,7 +17,7 @@ impl Default for Words {
 }
 
 impl Words {
-    #[inline]
+    #[inline(always)]
     pub fn code(&mut self, text: &[u8]) -> u32 {
         let slot = match *text {
             [] => return 0,
@@ -31,6 +31,7 @@ impl Words {
         self.short[slot]
     }
 
+    #[inline(never)]
     fn look_up(&mut self, bytes: &[u8]) -> u32 {
         if let Some(&code) = self.codes.get(bytes) {
             return code;
