@@ -8,7 +8,7 @@ import numpy as np
 from rankwise._types import Array
 from rankwise.data.amounts import Amounts, to_weights
 from rankwise.data.pairwise import Pairwise, check_pair_count
-from rankwise.io.account import Tally, listing
+from rankwise.io.account import Tally
 from rankwise.io.layouts.base import Layout, Offer, counted
 from rankwise.io.tables.columns import key
 from rankwise.io.tables.filters import comparable
