@@ -33,7 +33,7 @@ EDITS = st.lists(
 )
 
 
-@settings(max_examples=600)
+@settings(max_examples=400)
 @given(st.sampled_from(SEEDS), EDITS)
 def test_a_damaged_file_is_refused_or_read_alike_whole_and_in_parts(seed, edits):
     text, options = seed

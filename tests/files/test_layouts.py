@@ -38,7 +38,7 @@ TIE = frozenset("BC")
         ("Rank these\nA;B;C;\nB;A;C;\nC;A;B;\n", {"layout": "orders"}),
         ('id,order\n1,"A, B, C"\n2,"B, A, C"\n3,"C, A, B"\n', {}),
         (
-            "model,x,y,z,Average\nA,90%,0.5,2,9\nB,85.2 %,0.7 ± 0.1,1,8\nC,7%,−1,**3**,7\n",
+            "model,x,y,z,Average\nA,90%,0.5,2,9\nB,85.2 %,0.7 ± 0.1,1,8\nC,7%,\u22121,**3**,7\n",
             {"higher_is_better": True},
         ),
         ("dataset,A,B,C\nx,1,2,3\ny,2,1,3\nz,2,3,1\nMean,2,2,2\n", {"higher_is_better": False}),

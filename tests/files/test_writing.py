@@ -89,7 +89,8 @@ def test_no_cell_starts_a_formula(tmp_path):
     votes = rw.Rankings.from_orders([["=1+1", "+a", "-b", "@c", "d;=e"]])
     for data, layout in (votes, None), (votes, "orders"), (votes, "matrix"), (rw.kemeny(votes), None):
         rw.write(data, path := tmp_path / "safe.csv", layout=layout)
-        assert "1+1" in (text := path.read_text())
+        text = path.read_text()
+        assert "1+1" in text
         for separator in ",;":
             cells = [cell for row in csv.reader(io.StringIO(text), delimiter=separator) for cell in row]
             assert not [cell for cell in cells if cell.startswith(tuple("=+-@"))]

@@ -27,6 +27,8 @@ class Tally:
     blank_rows: int = 0
     ignored: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    late: set[str] = field(default_factory=set)
+    """Ignored columns that were read after all, since numbers turned up in them."""
     events: Counter[tuple[str, str]] = field(default_factory=Counter)
 
     def met(self, times: Any, noun: str, treatment: str) -> None:
@@ -36,6 +38,7 @@ class Tally:
     def add(self, other: Self) -> None:
         self.voters += other.voters
         self.blank_rows += other.blank_rows
+        self.late |= other.late
         self.events.update(other.events)
 
     def sentences(self) -> tuple[str, ...]:

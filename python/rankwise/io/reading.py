@@ -113,7 +113,7 @@ def _load(request: Request) -> Loaded:
         n_items=len(all_items[0] if len(groups) == 1 else set().union(*all_items)),
         n_groups=None if None in groups else len(groups),
         blank_rows=tally.blank_rows,
-        ignored_columns=tuple(tally.ignored),
+        ignored_columns=tuple(name for name in tally.ignored if name not in tally.late),
         notes=tally.sentences(),
     )
     return Loaded(groups, account)

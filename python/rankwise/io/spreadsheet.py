@@ -1,7 +1,6 @@
 """CSV whose text stays text in a spreadsheet, and reads back as it was."""
 
-import csv
-import io
+import numbers
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
@@ -19,15 +18,16 @@ def unescape(text: str) -> str:
     return re.sub(_FORMULA.replace("(?=", "'(?="), r"\1", text) if "'" in text else text
 
 
+def csv_cell(value: Any) -> str:
+    """None and NaN are blank. Text with any usual separator is quoted, lest that be taken for the file's."""
+    if value is None or isinstance(value, numbers.Number):
+        return "" if value is None or value != value else str(value)
+    text = escape(str(value))
+    return '"' + text.replace('"', '""') + '"' if re.search('[,;|\t\r\n"]', text) else text
+
+
 def csv_rows(rows: Iterable[Iterable[Any]], separator: str = ",") -> str:
-    """Rows as CSV. None and NaN are blank."""
-    out = io.StringIO()
-    cells = (
-        [escape(cell) if isinstance(cell, str) else cell if cell == cell else None for cell in row]
-        for row in rows
-    )
-    csv.writer(out, delimiter=separator, lineterminator="\n").writerows(cells)
-    return out.getvalue()
+    return "".join(separator.join(map(csv_cell, row)) + "\n" for row in rows)
 
 
 def csv_text(columns: Mapping[str, Sequence[Any]], *, separator: str = ",") -> str:

@@ -17,7 +17,7 @@ from rankwise.data.rankings import Rankings
 from rankwise.io.output import FilePath, write_text
 from rankwise.io.preflib import preflib_text
 from rankwise.io.sources import PREFLIB_TYPES
-from rankwise.io.spreadsheet import csv_rows, csv_text
+from rankwise.io.spreadsheet import csv_cell, csv_rows, csv_text
 
 _LAYOUT_OF = {**dict.fromkeys(PREFLIB_TYPES, "preflib"), "run": "trec", "trec": "trec"}
 
@@ -78,7 +78,7 @@ def _orders_text(votes: Rankings, separator: str) -> str:
     cells = np.zeros((len(votes), max(2, sizes.max())), dtype=np.uint32)
     cells[np.arange(cells.shape[1]) < sizes[:, None]] = items + 1
     header = [*(f"choice {place + 1}" for place in range(cells.shape[1])), *[WEIGHT] * _weighted(votes)]
-    texts = ["", *(csv_rows([[name]], separator)[:-1] for name in names)]
+    texts = ["", *(map(csv_cell, names))]
     return csv_rows([header], separator) + _body(cells, texts, votes, separator)
 
 

@@ -82,6 +82,15 @@ def require_complete(table: Table, sizes: Array, n_items: int) -> None:
         )
 
 
+def with_spare(table: Table, columns: list[int], spare: list[int], tally: Tally) -> list[int]:
+    """The columns, and those of the spare ones, which were empty in the sample, that hold numbers here."""
+    if not spare or not table.cells(spare).any():
+        return columns
+    late = set(spare).intersection(table.census()[0])
+    tally.late.update(map(table.title, late))
+    return sorted({*columns, *late})
+
+
 def counted(weights: Floats | None) -> bool:
     """Whether any of these rows has weight."""
     return weights is None or bool(np.any(weights))

@@ -123,13 +123,12 @@ class Battles(Layout):
         word = key(text)
         if gap or re.fullmatch(DRAW_WORDS, word):
             return UNDECIDED if gap else DRAW
-        for side, (own, score) in enumerate(zip(self.sides, ("1-0", "0-1"), strict=True)):
-            # A bare number may mean either side, so only words count.
-            words = {own, *(pair[side] for pair in _SIDES)} - {""}
-            if text == score or (
-                not word.isdecimal() and word.removesuffix(" wins").removesuffix(" win") in words
-            ):
-                return side
+        # A bare number may mean either side, so only words count.
+        word = "" if re.fullmatch(r"[-+]?[\d.,]+", text) else word.removesuffix(" wins").removesuffix(" win")
+        own = [{name, name.rpartition(" ")[2]} - {""} for name in self.sides]
+        for sides in own, ({"left", "first", "a", "1 0"}, {"right", "second", "b", "0 1"}):
+            if (word in sides[0]) != (word in sides[1]):
+                return LEFT if word in sides[0] else RIGHT
         return UNKNOWN
 
     def _by_word(self, table: Table) -> Array:

@@ -9,7 +9,7 @@ from rankwise._types import Floats
 from rankwise.data.labels import check_items
 from rankwise.data.rankings import Rankings
 from rankwise.io.account import Tally, listing
-from rankwise.io.layouts.base import Layout, Offer, counted, require_complete
+from rankwise.io.layouts.base import Layout, Offer, counted, require_complete, with_spare
 from rankwise.io.tables.columns import RECORD_WORDS, split_name
 from rankwise.io.tables.numbers import numbers, weights
 from rankwise.io.tables.table import Table
@@ -128,9 +128,7 @@ class Ranks(Layout):
         return [label for label in self.labels.values() if label in present]
 
     def read(self, table: Table, tally: Tally) -> Rankings | None:
-        columns = self.used
-        if self.spare and table.cells(self.spare).any():
-            columns = sorted({*columns, *set(self.spare).intersection(table.census()[0])})
+        columns = with_spare(table, self.used, self.spare, tally)
         if 0 not in columns:
             present, inverse = table.words.distinct(table.codes[:, 0])
             totals = [

@@ -9,7 +9,7 @@ from rankwise._types import Floats, Ints
 from rankwise.data.rankings import Rankings
 from rankwise.io.account import Tally, listing
 from rankwise.io.layouts import scores
-from rankwise.io.layouts.base import Offer
+from rankwise.io.layouts.base import Offer, with_spare
 from rankwise.io.layouts.scores import ITEM_WORDS, RUN_WORDS, SUMMARY_WORDS, VOTER_WORDS, Scores, directions
 from rankwise.io.tables.columns import RECORD_WORDS, key, select_one
 from rankwise.io.tables.numbers import weights
@@ -63,9 +63,7 @@ class WideScores(Scores):
         return table.rows(~summary), values[~summary]
 
     def read(self, table: Table, tally: Tally) -> Rankings | None:
-        columns = self.columns
-        if self.spare and table.cells(self.spare).any():
-            columns = sorted({*columns, *set(self.spare).intersection(table.census()[0])})
+        columns = with_spare(table, self.columns, self.spare, tally)
         values = self._numbers(table, columns)
         if (blank := np.isnan(values).all(axis=1)).any():
             tally.blank_rows += int(blank.sum())

@@ -60,6 +60,7 @@ def delimited(parts: Iterator[str], separator: str, decimal: str | None) -> Iter
 
 
 def _cell_text(cell: object) -> str:
+    cell = getattr(cell, "value", cell) if type(cell).__name__ == "CellError" else cell
     return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell).strip()
 
 
@@ -85,7 +86,7 @@ def workbook(content: IO[bytes], request: Request, tally: Tally) -> Table:
                 raise ValueError(f'it has no sheet "{sheet}"; choose one with sheet=: {listing(names)}')
             number = int(sheet) if isinstance(sheet, str) else sheet
             sheet = names[whole(number, "sheet", least=1, most=len(names)) - 1]
-        rows = book.get_sheet_by_name(str(sheet)).to_python(skip_empty_area=False)
+        rows = book.get_sheet_by_name(str(sheet)).to_python(skip_empty_area=False, preserve_errors=True)
     except calamine.CalamineError as error:
         raise ValueError(f"it is no readable workbook ({error}); save it again as xlsx or CSV") from None
     if len(names) > 1:
