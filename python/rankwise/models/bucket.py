@@ -9,6 +9,8 @@ import numpy as np
 
 from rankwise._display import count
 from rankwise._types import Array, Floats, Label
+from rankwise.buckets import best, project
+from rankwise.buckets.order import as_order
 from rankwise.data import storage
 from rankwise.data.inputs import as_rankings
 from rankwise.data.labels import as_list, frozen, positions, sort_labels
@@ -54,17 +56,9 @@ class BucketDistribution(Model):
     """The ballots of the fit, each sorted into the buckets."""
 
     def __init__(self, buckets: Any, *, items: Iterable[Label] | None = None) -> None:
-        self._buckets = tuple(
-            sort_labels(bucket if isinstance(bucket, set | frozenset) else as_list(bucket, "each bucket"))
-            for bucket in as_list(getattr(buckets, "buckets", buckets), "buckets")
-        )
-        sizes = [len(bucket) for bucket in self._buckets]
-        if 0 in sizes:
-            raise ValueError(f"bucket {sizes.index(0) + 1} is empty; give each bucket an item")
-        labels = [label for bucket in self._buckets for label in bucket]
-        self._items = items_of(labels, items, "buckets")
-        self._tiers = np.empty(len(labels), dtype=np.int64)
-        self._tiers[positions(labels, self._items, "buckets")] = np.repeat(np.arange(len(sizes)), sizes)
+        order = as_order(buckets)
+        self._buckets, self._items = order.buckets, items_of(order.items, items, "buckets")
+        self._tiers = order._levels(self._items)
 
     @property
     def buckets(self) -> tuple[tuple[Label, ...], ...]:
@@ -94,12 +88,9 @@ class BucketDistribution(Model):
         if sum(option is not None for option in (buckets, shape, n_buckets)) != 1:
             raise TypeError("give exactly one of buckets, shape and n_buckets")
         if buckets is None:
-            from rankwise.buckets import best
-
             buckets = best(votes, shape=shape, n_buckets=n_buckets).order
         model = cls(buckets, items=votes.items)
-        keys = model._tiers * votes.n_items + votes.ranks
-        model._voters = Rankings.from_ranks(keys, items=votes.items, weights=votes.weights)
+        model._voters = project(votes, model.buckets)
         return model
 
     def _sample(self, size: int, seed: int) -> Rankings:
