@@ -11,7 +11,7 @@ use crate::margins::{MAX_COUNT, MAX_TOTAL, Margins};
 use crate::order::Order;
 
 /// The first weight of a wish, in units of margin: larger keeps numbers small, smaller needs fewer retries.
-const FIRST_WEIGHT: f64 = 1.0 / 16.0;
+const FIRST_WEIGHT: f64 = 1.0 / 64.0;
 /// With large margins, the first weight is instead this share of the largest.
 const FIRST_SHARE: f64 = 1.0 / (1 << 24) as f64;
 /// Up to here the subset solver is called directly.
