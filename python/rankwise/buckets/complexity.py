@@ -74,13 +74,14 @@ def check_sample(data: object, method: str, n_draws: int) -> Rankings:
     votes = counted_voters(data, method)
     if votes.n_items > MAX_RADEMACHER_ITEMS:
         raise ValueError(
-            f"{votes.n_items:,} items are past the limit of {MAX_RADEMACHER_ITEMS} for {method}; keep fewer items"
+            f"{votes.n_items:,} items are past the limit of {MAX_RADEMACHER_ITEMS} for {method}; "
+            "keep fewer items"
         )
     if votes.unranked == "unknown" and not votes.is_complete:
         raise ValueError(
             f"{method} needs each voter's view of every pair, but ballot "
-            f"{(votes._sizes < votes.n_items).argmax() + 1} has unknown items; keep only the complete ballots, "
-            "or use frontier or tiers, which need only the pairs"
+            f"{(votes._sizes < votes.n_items).argmax() + 1} has unknown items; keep only the complete "
+            "ballots, or use frontier or tiers, which need only the pairs"
         )
     return votes
 
@@ -151,14 +152,14 @@ def averages(votes: Rankings, shapes: list[Shape], n_draws: int, seed: int, run:
     by_search, by_bound = ([shapes[i] for i in np.flatnonzero(flags)] for flags in (searched, ~searched))
     kappas, done = np.array([kappa(shape) for shape in shapes]), 0
     sums, squares = np.zeros((2, len(shapes)))
+
+    def show(reached: int, _: int) -> None:
+        run.show(steps("draws")(done + reached, n_draws))
+
     for totals, margins in _signed_margins(votes, n_draws, seed, run):
         extremes = np.empty((len(totals), len(shapes), 2))
         if by_search:
-            job = Job(
-                run.threads,
-                None,
-                lambda reached, _, done=done: run.show(steps("draws")(done + reached, n_draws)),
-            )  # type: ignore[misc]
+            job = Job(run.threads, None, show)
             extremes[:, searched] = core.extreme_sums(margins, by_search, job).reshape(len(totals), -1, 2)
         if by_bound:
             extremes[:, ~searched] = _bounded_extremes(margins, by_bound)

@@ -119,6 +119,7 @@ class Frontier(Tabular):
 
     distortions: Floats
     """The distortion of each cut."""
+    _objective: Objective
     _start: Start
     _offsets: Ints
     _sizes: Array
@@ -229,6 +230,6 @@ def frontier(
         pairs = limited_pairs(data, "frontier", MAX_FRONTIER_ITEMS, n_jobs)
         start, objective = starting_order(pairs, consensus, run, progress), distortion_objective(pairs)
         costs, offsets, sizes = _efficient(objective, start, _log_cap(cap, pairs.n_items), False, run)
-    distortions = frozen(costs / objective.scale)
-    kept = Frontier(distortions, start, offsets, sizes)._count_under(cap)
-    return Frontier(distortions[:kept], start, offsets[: kept + 1], sizes)
+    distortions = frozen(np.array(list(map(objective.value, costs.tolist()))))
+    kept = Frontier(distortions, objective, start, offsets, sizes)._count_under(cap)
+    return Frontier(distortions[:kept], objective, start, offsets[: kept + 1], sizes)

@@ -98,9 +98,8 @@ class Agglomeration(Tabular):
 
 
 def _merges(objective: Objective, order: list[int]) -> Iterator[Merge]:
-    costs = objective.costs[np.ix_(order, order)]
-    sums = np.pad(costs.cumsum(axis=0).cumsum(axis=1), (1, 0))
-    ends, left, product = np.arange(len(order) + 1), int(np.triu(costs).sum()), 1
+    sums = objective.rectangles(order)
+    ends, left, product = np.arange(len(order) + 1), int(sums.trace(1) - sums[:-1, :-1].trace()), 1
     log_factorial = np.array([math.lgamma(size + 1) for size in range(len(order) + 1)])
     while len(ends) > 2:
         a, b, c = ends[:-2], ends[1:-1], ends[2:]

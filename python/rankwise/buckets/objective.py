@@ -30,6 +30,10 @@ class Objective(NamedTuple):
         """What a sum of ``costs`` is worth."""
         return float((units + self.base) / self.scale)
 
+    def rectangles(self, order: list[int]) -> Ints:
+        """At ``[i, j]``, the costs of the first ``i`` places of ``order`` against its first ``j``."""
+        return np.pad(self.costs[np.ix_(order, order)].cumsum(axis=0).cumsum(axis=1), (1, 0))
+
     def of(self, levels: Ints) -> float:
         """The cost of the bucket order that gives each item this bucket."""
         return self.value(int(self.costs[levels[:, None] < levels].sum()))

@@ -252,7 +252,7 @@ def batch_tiers(probabilities: Any, *, n_jobs: int | None = None) -> Ints:
     if not sound.all():
         problem, pair = np.argwhere(~sound)[0].tolist()
         raise ValueError(
-            f"probabilities[{problem}, {rows[pair]}, {columns[pair]}] is {upper[problem, pair]} and its mirror "
-            f"{lower[problem, pair]}; both must lie in [0, 1] and add up to 1"
+            f"probabilities[{problem}, {rows[pair]}, {columns[pair]}] is {upper[problem, pair]} and its "
+            f"mirror {lower[problem, pair]}; both must lie in [0, 1] and add up to 1"
         )
     return core.batch_tiers(shares, Job(threads(n_jobs))).reshape(-1, n)

@@ -154,7 +154,8 @@ def select(
     if shapes is None and max_dimension is None:
         raise ValueError(
             "select needs shapes or max_dimension: a single bucket has no distortion and no penalty, so an "
-            "unrestricted choice would always return it and reduce nothing; rankwise.buckets.tiers needs neither"
+            "unrestricted choice would always return it and reduce nothing; "
+            "rankwise.buckets.tiers needs neither"
         )
     if shapes is not None and consensus is not None:
         raise ValueError("give shapes or consensus, not both; each shape stands for its best bucket order")

@@ -52,6 +52,14 @@ pub struct Relaxation {
     pairs: Vec<([u32; 2], f64)>,
     /// One multiplier per equation.
     prices: Vec<f64>,
+    /// The equations over the variables that are still free.
+    open: Vec<OpenEquation>,
+}
+
+#[derive(Clone)]
+struct OpenEquation {
+    terms: Vec<(usize, f64)>,
+    total: f64,
 }
 
 #[inline(always)]
@@ -63,13 +71,12 @@ fn clip(value: f64) -> f64 {
 impl Relaxation {
     pub fn new(model: &Model, x: Vec<f64>) -> Relaxation {
         let y = x.iter().zip(model.costs.cells()).map(|(x, &cost)| x - cost as f64 / model.scale).collect();
-        Relaxation {
-            x,
-            y,
-            triangles: Vec::new(),
-            pairs: Vec::new(),
-            prices: vec![0.0; model.equations.len()],
-        }
+        let open = |equation: &Equation| OpenEquation {
+            terms: equation.terms.iter().map(|&(variable, weight)| (variable, weight as f64)).collect(),
+            total: equation.total as f64,
+        };
+        let (prices, open) = (vec![0.0; model.equations.len()], model.equations.iter().map(open).collect());
+        Relaxation { x, y, triangles: Vec::new(), pairs: Vec::new(), prices, open }
     }
 
     pub fn impose(&mut self, fixings: &Fixings) {
@@ -77,6 +84,13 @@ impl Relaxation {
             if let Some(value) = *value {
                 (self.x[variable], self.y[variable]) = if value { (1.0, FAR) } else { (0.0, -FAR) };
             }
+        }
+        for OpenEquation { terms, total } in &mut self.open {
+            terms.retain(|&(variable, weight)| {
+                let fixed = fixings.values()[variable];
+                *total -= if fixed == Some(true) { weight } else { 0.0 };
+                fixed.is_none()
+            });
         }
     }
 
@@ -102,7 +116,7 @@ impl Relaxation {
                 if n > 100 && control.should_stop() {
                     return;
                 }
-                self.sweep(model);
+                self.sweep();
             }
             for (x, y) in self.x.iter_mut().zip(&mut self.y) {
                 let moved = clip(*y);
@@ -111,10 +125,10 @@ impl Relaxation {
         }
     }
 
-    fn sweep(&mut self, model: &Model) {
+    fn sweep(&mut self) {
         let y = &mut self.y[..];
         for row in &mut self.triangles {
-            let [ik, ij, jk] = row.sides.map(|side| side as usize);
+            let [ik, ij, jk] = row.variables();
             let raised = row.multiplier + STEP * (clip(y[ik]) - clip(y[ij]) - clip(y[jk]));
             let multiplier = if raised > 0.0 { raised } else { 0.0 };
             let change = multiplier - std::mem::replace(&mut row.multiplier, multiplier);
@@ -123,16 +137,16 @@ impl Relaxation {
             y[jk] += change;
         }
         for (sides, multiplier) in &mut self.pairs {
-            let [ij, ji] = sides.map(|side| side as usize);
+            let (ij, ji) = (sides[0] as usize, sides[1] as usize);
             let change = (STEP * (clip(y[ij]) + clip(y[ji]) - 1.0)).max(-*multiplier);
             *multiplier += change;
             y[ij] -= change;
             y[ji] -= change;
         }
-        for (equation, price) in model.equations.iter().zip(&mut self.prices) {
+        for (equation, price) in self.open.iter().zip(&mut self.prices) {
             let change = equation.correction(y);
             *price += change;
-            equation.terms.iter().for_each(|&(variable, weight)| y[variable] -= change * weight as f64);
+            equation.terms.iter().for_each(|&(variable, weight)| y[variable] -= change * weight);
         }
     }
 
@@ -147,8 +161,7 @@ impl Relaxation {
         reduced.extend(model.costs.cells().iter().map(|&cost| i128::from(cost << dual.shift)));
         let mut value = 0;
         for row in &self.triangles {
-            let ([ik, ij, jk], multiplier) =
-                (row.sides.map(|side| side as usize), whole(row.multiplier).max(0));
+            let ([ik, ij, jk], multiplier) = (row.variables(), whole(row.multiplier).max(0));
             reduced[ik] += multiplier;
             reduced[ij] -= multiplier;
             reduced[jk] -= multiplier;
@@ -182,22 +195,21 @@ impl Relaxation {
     }
 }
 
-impl Equation {
+impl OpenEquation {
     /// The change of multiplier that about satisfies the equation: a Newton step, cut back if it overshoots.
     fn correction(&self, y: &[f64]) -> f64 {
-        let (mut excess, mut slope) = (-self.total as f64, 0.0);
+        let (mut excess, mut slope) = (-self.total, 0.0);
         for &(variable, weight) in &self.terms {
-            let (value, weight) = (clip(y[variable]), weight as f64);
+            let value = clip(y[variable]);
             excess += weight * value;
-            slope += if value == y[variable] { weight * weight } else { 0.0 };
+            slope += weight * weight * f64::from(value == y[variable]);
         }
         if excess.abs() < 1e-13 {
             return 0.0;
         }
         let change = excess / (slope + 1.0);
-        let moved =
-            |&(variable, weight): &(usize, i64)| weight as f64 * clip(y[variable] - change * weight as f64);
-        let left = self.terms.iter().map(moved).sum::<f64>() - self.total as f64;
+        let moved = |&(variable, weight): &(usize, f64)| weight * clip(y[variable] - change * weight);
+        let left = self.terms.iter().map(moved).sum::<f64>() - self.total;
         if left * excess < 0.0 { change * excess / (excess - left) } else { change }
     }
 }

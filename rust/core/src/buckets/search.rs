@@ -1,6 +1,6 @@
 //! Branch and bound over the relaxation, for free bucket orders and for those of one shape.
 
-use super::costs::{Costs, Levels};
+use super::costs::Costs;
 use super::fixings::Fixings;
 use super::relaxation::{Dual, Equation, Model, Relaxation};
 use super::{Plan, Solution, local};
@@ -8,9 +8,14 @@ use crate::control::Control;
 use crate::order::Order;
 use crate::random::{self, Rng};
 
-pub fn knob(name: &str, default: f64) -> f64 {
-    std::env::var(name).map_or(default, |v| v.parse().unwrap())
-}
+/// The relaxation's scale, as a share of the mean cost: smaller moves the point faster, larger the multipliers.
+const SCALE: f64 = 0.3;
+/// Rounds of the relaxation between roundings, fixings and the choice to branch.
+const WINDOW: usize = 3;
+/// A node is split once a window closes less than this share of its gap.
+const STALL: f64 = 0.25;
+/// How much a variable that places an item in a bucket is preferred to a pair when branching.
+const ANCHOR_MERIT: f64 = 10.0;
 
 pub struct Problem<'a> {
     pub costs: &'a Costs,
@@ -37,9 +42,6 @@ struct Search<'a> {
     best: Solution,
     dual: Dual,
     random: Rng,
-    window: usize,
-    stall: f64,
-    rounds: usize,
 }
 
 /// Improves `start` and its bound until they meet or the job stops. `report` sees the bound and the cost.
@@ -47,37 +49,18 @@ pub fn solve(problem: &Problem, start: Solution, control: &Control, report: &dyn
     let (n, size) = (problem.costs.n(), problem.fixings.n());
     let padded = Costs::new(size, |i, j| if i < n && j < n { problem.costs.get(i, j) } else { 0 });
     let mean = padded.cells().iter().map(|cost| cost.abs() as f64).sum::<f64>() / (n * n) as f64;
-    let model =
-        Model { costs: &padded, equations: problem.equations, scale: (knob("SCALE", 1.0) * mean).max(1e-3) };
+    let model = Model { costs: &padded, equations: problem.equations, scale: (SCALE * mean).max(1e-3) };
     let level = |item: usize| if item < n { start.levels[item] } else { (item - n) as u32 };
     let x = (0..size * size).map(|variable| f64::from(level(variable / size) < level(variable % size)));
     let relaxation = Relaxation::new(&model, x.collect());
     let mut open = vec![Node { relaxation, fixings: problem.fixings.clone(), bound: start.bound }];
     let (step, dual, random) = (problem.costs.step(), Dual::default(), random::stream(0, 0));
-    let mut search = Search {
-        problem,
-        model,
-        control,
-        step,
-        best: start,
-        dual,
-        random,
-        window: knob("WINDOW", 6.0) as usize,
-        stall: knob("STALL", 0.15),
-        rounds: 0,
-    };
+    let mut search = Search { problem, model, control, step, best: start, dual, random };
     // The least bound of the closed nodes, which is below the best cost only within the tolerance.
     let mut closed = i64::MAX;
-    let mut nodes = 0;
-    let mut root = 0;
-    let first = search.best.cost;
     while let Some(mut node) = open.pop() {
         let others = open.iter().map(|node| node.bound).fold(closed, i64::min);
         let branch = search.tighten(&mut node, &|bound, cost| report(bound.min(others).min(cost), cost));
-        if nodes == 0 {
-            root = node.bound;
-        }
-        nodes += 1;
         match branch {
             None => closed = closed.min(search.best.cost - problem.tolerance),
             Some(_) if control.should_stop() => {
@@ -92,14 +75,6 @@ pub fn solve(problem: &Problem, start: Solution, control: &Control, report: &dyn
                 }
             }
         }
-    }
-    if knob("TRACE", 0.0) > 0.0 {
-        eprintln!(
-            "  n {n} nodes {nodes} rounds {} rootgap {} first {}",
-            search.rounds,
-            (search.best.cost - root) / step,
-            (first - search.best.cost) / step
-        );
     }
     search.best.bound = closed.min(search.best.cost).max(search.best.bound);
     search.best
@@ -121,11 +96,10 @@ impl Search<'_> {
             }
             node.relaxation.impose(&node.fixings);
             let mut gap = last_gap;
-            for _ in 0..self.window {
+            for _ in 0..WINDOW {
                 if self.control.should_stop() {
                     return Some(0);
                 }
-                self.rounds += 1;
                 node.relaxation.round(&self.model, &mut self.random, self.control);
                 node.relaxation.bound(&self.model, &node.fixings, &mut self.dual);
                 let step = i128::from(self.step) << self.dual.shift;
@@ -144,7 +118,7 @@ impl Search<'_> {
                     node.fixings.set(variable, reduced < 0);
                 }
             }
-            if gap >= (1.0 - self.stall) * last_gap {
+            if gap >= (1.0 - STALL) * last_gap {
                 if node.bound > self.target() || !node.fixings.close(self.control) {
                     return None;
                 }
@@ -164,8 +138,7 @@ impl Search<'_> {
         let (n, size) = (self.problem.costs.n(), self.model.costs.n());
         let score = |i: usize| (0..n).map(|j| x[i * size + j] - x[j * size + i]).sum::<f64>();
         let order = Order::by_score(&(0..n).map(score).collect::<Vec<_>>());
-        let found: (i64, Levels) =
-            local::from_order(self.problem.costs, self.problem.plan, &order, self.control);
+        let found = local::from_order(self.problem.costs, self.problem.plan, &order, self.control);
         if found.0 < self.best.cost {
             (self.best.cost, self.best.levels) = found;
         }
@@ -176,8 +149,9 @@ impl Search<'_> {
     fn choose(&mut self, node: &mut Node) -> Option<usize> {
         node.relaxation.impose(&node.fixings);
         let (x, loads) = (&node.relaxation.x, node.relaxation.loads());
-        let power = knob("POWER", 1.0);
-        let merit = |v: usize| (x[v] * (1.0 - x[v]) + 1e-6) * (loads[v] + 0.1).powf(power);
+        let (n, size) = (self.problem.costs.n(), self.model.costs.n());
+        let favour = |v: usize| if v / size >= n || v % size >= n { ANCHOR_MERIT } else { 1.0 };
+        let merit = |v: usize| (x[v] * (1.0 - x[v]) + 1e-6) * (loads[v] + 0.1) * favour(v);
         let free = (0..x.len()).filter(|&variable| node.fixings.values()[variable].is_none());
         let chosen = free.map(|v| (merit(v), v)).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, v)| v);
         if chosen.is_none() {

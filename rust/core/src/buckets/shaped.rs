@@ -9,6 +9,11 @@ use crate::control::Control;
 
 /// Up to this many items, peeling has so few states that it always runs to its end.
 const ALWAYS_PEEL: usize = 16;
+/// Above that, a shape is peeled for this many steps per triple of items before the relaxation takes over.
+/// More settles more shapes early, and delays the others.
+const PEEL_FIRST: u64 = 30;
+/// The most items times buckets for the relaxation, which holds one equation for each. Beyond, peeling goes on.
+const MAX_ANCHORED: usize = 100_000;
 
 /// Ties the relaxation to a shape through one extra item per bucket, its anchor, which sits in that bucket.
 fn anchor(n: usize, shape: &[usize], leaders: &[Vec<u32>]) -> (Vec<Equation>, Fixings) {
@@ -51,17 +56,10 @@ fn solve_sorted(costs: &Costs, plan: Plan, tolerance: i64, control: &Control) ->
         return Solution { levels, cost, bound: cost };
     }
     let start = Solution { levels, cost, bound: 0 };
-    let (Plan::Shape(shape), true) = (plan, n > ALWAYS_PEEL) else {
+    let (Plan::Shape(shape), true) = (plan, n > ALWAYS_PEEL && n * count <= MAX_ANCHORED) else {
         return peel::solve(costs, plan, &leaders, start, u64::MAX, control);
     };
-    let best = peel::solve(
-        costs,
-        plan,
-        &leaders,
-        start,
-        search::knob("PEEL", 100.0) as u64 * (n as u64).pow(3),
-        control,
-    );
+    let best = peel::solve(costs, plan, &leaders, start, PEEL_FIRST * (n as u64).pow(3), control);
     if best.cost == best.bound || control.should_stop() {
         return best;
     }

@@ -17,6 +17,13 @@ pub struct Triangle {
     pub multiplier: f64,
 }
 
+impl Triangle {
+    #[inline(always)]
+    pub fn variables(&self) -> [usize; 3] {
+        [self.sides[0] as usize, self.sides[1] as usize, self.sides[2] as usize]
+    }
+}
+
 /// Appends, for each pair `ik`, the most violated row that `rows` does not hold yet.
 pub fn add_violated(x: &[f64], n: usize, rows: &mut Vec<Triangle>, random: &mut Rng, control: &Control) {
     let fixed = |value: f64| ((value * f64::from(ONE)) as u32) << ITEM_BITS;
@@ -60,7 +67,7 @@ pub fn add_violated(x: &[f64], n: usize, rows: &mut Vec<Triangle>, random: &mut 
                     }
                     if (least >> ITEM_BITS) + NOISE < long {
                         let j = ((least % (1 << ITEM_BITS)) as usize + n - turn) % n;
-                        let sides = [i * n + k, i * n + j, j * n + k].map(|variable| variable as u32);
+                        let sides = [(i * n + k) as u32, (i * n + j) as u32, (j * n + k) as u32];
                         rows.push(Triangle { sides, multiplier: 0.0 });
                     }
                 }
