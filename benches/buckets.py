@@ -148,7 +148,8 @@ def against_corankco(full: bool) -> None:
 def frontiers_and_selection() -> None:
     for voters, noise in [(25, 0.1), (5000, 0.3), (5000, 1)]:
         votes = generated(voters, 200, noise)
-        work = f"`frontier`, 200 items, {voters:,} generated voters, noise {noise}: {len(buckets.frontier(votes)):,} cuts"
+        found = len(buckets.frontier(votes))
+        work = f"`frontier`, 200 items, {voters:,} generated voters, noise {noise}: {found:,} cuts"
         row(f"{work} (target 1 s)", seconds(lambda votes=votes: buckets.frontier(fresh(votes))))
     votes, shapes = generated(5000, 10, 0.3), buckets.all_shapes(10, max_dimension=10**6)
     work = "`select`, 5,000 ballots of 10 items, 200 draws"

@@ -86,26 +86,12 @@ def test_tiers_match_an_integer_program(seed):
     )
 
 
-@pytest.mark.parametrize(("seed", "shape"), [(0, (6, 6, 6)), (1, (4, 5, 5, 4)), (2, (3,) * 6)])
+@pytest.mark.parametrize(("seed", "shape"), [(0, (6, 6, 6)), (1, (4, 5, 5, 4))])
 def test_large_shapes_match_an_integer_program(seed, shape):
     votes = noisy(5, 18, 0.8, seed)
     found = best(votes, shape=shape)
     assert found.optimal
     assert found.distortion == pytest.approx(integer_optimum(votes.pairwise().probabilities.T, shape))
-
-
-@pytest.mark.parametrize("seed", range(24))
-def test_the_relaxation_agrees_with_peeling(seed):
-    """Sixteen items are peeled. Two unanimous losers more send the same problem to the relaxation."""
-    inner, shape = (
-        varied(16, seed).pairwise(),
-        [(5, 6, 5), (4,) * 4, (2,) * 8, (1, 3, 2, 4, 1, 5)][seed // 4 % 4],
-    )
-    shares = np.pad(inner.probabilities, (0, 2))
-    shares[:16, 16:] = shares[16, 17] = 1
-    padded = best(rw.Pairwise(shares), shape=(*shape, 2))
-    assert padded.optimal
-    assert padded.distortion == pytest.approx(best(inner, shape=shape).distortion)
 
 
 def test_the_best_order_need_not_cut_the_consensus():

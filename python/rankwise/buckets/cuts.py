@@ -18,7 +18,7 @@ from rankwise._options import real
 from rankwise._types import Array, Floats, Ints, Label
 from rankwise.buckets.objective import Objective, distortion_objective, limited_pairs
 from rankwise.buckets.order import BucketOrder
-from rankwise.buckets.shape import Shape, check_cap, dimension, dimension_text, shape_text
+from rankwise.buckets.shape import Shape, check_cap, dimension, dimension_column, shape_text
 from rankwise.consensus.kemeny import kemeny
 from rankwise.data.inputs import Data
 from rankwise.data.labels import frozen, positions
@@ -179,7 +179,7 @@ class Frontier(Tabular):
         return {
             "buckets": np.diff(self._offsets).tolist(),
             "shape": list(map(shape_text, self.shapes)),
-            "dimension": list(map(dimension_text, self.shapes)),
+            "dimension": dimension_column(self.shapes),
             "distortion": self.distortions.tolist(),
         }
 

@@ -13,7 +13,7 @@ from rankwise.buckets.cuts import best_cuts, starting_order
 from rankwise.buckets.objective import distortion_objective
 from rankwise.buckets.order import BucketOrder
 from rankwise.buckets.search import run_search
-from rankwise.buckets.shape import Shape, check_cap, check_shapes, dimension, dimension_text, shape_text
+from rankwise.buckets.shape import Shape, check_cap, check_shapes, dimension, dimension_column, shape_text
 from rankwise.data.rankings import Rankings
 
 
@@ -91,7 +91,7 @@ class Selection(Tabular):
         return {
             "buckets": [len(row.shape) for row in rows],
             "shape": [shape_text(row.shape) for row in rows],
-            "dimension": [dimension_text(row.shape) for row in rows],
+            "dimension": dimension_column([row.shape for row in rows]),
             "distortion": [row.distortion for row in rows],
             "penalty": [row.penalty for row in rows],
             "std_error": [2 * row.rademacher.std_error for row in rows],

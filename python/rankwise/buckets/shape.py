@@ -1,7 +1,8 @@
 """Shapes: the sizes of the buckets, first to last, and what follows from them alone."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import groupby
 from typing import TypeAlias
 
 from rankwise._options import whole
@@ -70,9 +71,11 @@ def log_count(shape: Shape) -> float:
 
 
 def shape_text(shape: Shape) -> str:
-    """``(2, 3, 1)``; the middle of a long shape is left out."""
-    sizes = [*shape[:8], "...", *shape[-8:]] if len(shape) > 20 else shape
-    return f"({', '.join(map(str, sizes))})"
+    """``(2, 3, 1)``; in a long shape, ``1×5`` stands for five buckets of one item."""
+    if len(shape) <= 10:
+        return f"({', '.join(map(str, shape))})"
+    runs = ((size, len(list(run))) for size, run in groupby(shape))
+    return f"({', '.join(f'{size}×{times}' if times > 1 else str(size) for size, times in runs)})"
 
 
 def dimension_text(shape: Shape) -> str:
@@ -82,6 +85,13 @@ def dimension_text(shape: Shape) -> str:
         return f"{dimension(shape):,}"
     mantissa, carry = f"{10 ** (digits % 1):.2e}".split("e")
     return f"{mantissa}e{int(digits) + int(carry)}"
+
+
+def dimension_column(shapes: Sequence[Shape]) -> list[int] | list[str]:
+    """The dimensions for a table: numbers if all fit a data frame's integers, and else text."""
+    if all(log_extensions(shape) < 62 * math.log(2) for shape in shapes):
+        return list(map(dimension, shapes))
+    return list(map(dimension_text, shapes))
 
 
 def all_shapes(n_items: int, *, max_dimension: float | None = None) -> list[Shape]:

@@ -12,6 +12,8 @@ mod relaxation;
 mod search;
 pub mod shaped;
 mod subsets;
+#[cfg(test)]
+mod tests;
 pub mod tiers;
 mod triangles;
 

@@ -16,7 +16,7 @@ const PEEL_FIRST: u64 = 30;
 const MAX_ANCHORED: usize = 100_000;
 
 /// Ties the relaxation to a shape through one extra item per bucket, its anchor, which sits in that bucket.
-fn anchor(n: usize, shape: &[usize], leaders: &[Vec<u32>]) -> (Vec<Equation>, Fixings) {
+pub(super) fn anchor(n: usize, shape: &[usize], leaders: &[Vec<u32>]) -> (Vec<Equation>, Fixings) {
     let (size, count) = (n + shape.len(), shape.len());
     let before = |i: usize, j: usize| i * size + j;
     let (mut equations, mut fixings) = (Vec::new(), Fixings::new(size));
