@@ -55,7 +55,7 @@ def highs_best(votes: rw.Rankings, shape: tuple[int, ...], limit: float) -> tupl
 
     `early[i, k]` puts item i in the first k buckets and `before[i, j]` puts it in an earlier bucket than j.
     """
-    n, shares, sizes = votes.n_items, votes.pairwise().probabilities, np.array(shape)
+    n, shares = votes.n_items, votes.pairwise().probabilities
     model = highspy.Highs()
     for option, value in {"output_flag": False, "mip_rel_gap": 0.0, "time_limit": limit}.items():
         model.setOptionValue(option, value)
@@ -63,18 +63,18 @@ def highs_best(votes: rw.Rankings, shape: tuple[int, ...], limit: float) -> tupl
     early = {(i, k): model.addBinary() for i in range(n) for k in cuts}
     before = {(i, j): model.addVariable(0, 1, shares[j, i]) for i, j in permutations(range(n), 2)}
     for k in cuts:
-        model.addConstr(model.qsum(early[i, k] for i in range(n)) == sizes[:k].sum())
+        model.addConstr(model.qsum(early[i, k] for i in range(n)) == sum(shape[:k]))
         model.addConstrs(before[i, j] >= early[i, k] - early[j, k] for i, j in before)
     for i in range(n):
         model.addConstrs(early[i, k] <= early[i, k + 1] for k in cuts[:-1])
         # These rows count the items after and before each one. HiGHS is far slower without them.
         others = [j for j in range(n) if j != i]
         model.addConstr(
-            model.qsum(before[i, j] for j in others) == model.qsum(int(sizes[k]) * early[i, k] for k in cuts)
+            model.qsum(before[i, j] for j in others) == model.qsum(shape[k] * early[i, k] for k in cuts)
         )
         model.addConstr(
             model.qsum(before[j, i] for j in others)
-            == model.qsum(int(sizes[k - 1]) * (1 - early[i, k]) for k in cuts)
+            == model.qsum(shape[k - 1] * (1 - early[i, k]) for k in cuts)
         )
     model.addConstrs(before[i, j] + before[j, i] <= 1 for i, j in before if i < j)
     start = time.perf_counter()

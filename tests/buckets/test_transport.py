@@ -122,6 +122,11 @@ def test_equal_samples_are_an_assignment():
     assert wasserstein(a, b) == pytest.approx(costs[linear_sum_assignment(costs)].mean())
 
 
+def test_distortion_needs_no_search_limit():
+    votes = rw.Rankings.from_orders([range(2001), range(2000, -1, -1)], weights=[3, 1])
+    assert distortion(votes, [range(1), range(1, 2001)]) == 500
+
+
 def test_ties_and_pairs_never_compared_count_half():
     assert distortion(rw.Rankings.from_orders([[{"a", "b"}]]), ["a", "b"]) == 0.5
     assert distortion(ballots("A", "B", unranked="unknown"), ["A", "B"]) == 0.5

@@ -12,7 +12,7 @@ from rankwise._core import buckets as core
 from rankwise._display import Tabular, count
 from rankwise._job import Job, Run, steps
 from rankwise._options import seed_of, whole
-from rankwise._types import Floats, RandomState
+from rankwise._types import Array, Floats, RandomState
 from rankwise.buckets.bounds import rademacher_bound
 from rankwise.buckets.shape import Shape, check_shape, kappa, shape_text
 from rankwise.data.inputs import as_rankings
@@ -99,7 +99,7 @@ def _signed_margins(votes: Rankings, n_draws: int, seed: int, run: Run) -> Itera
             run.show(steps("draws")(first + size * start // len(votes), n_draws))
             levels, weights = votes._levels[start : start + step], votes.weights[start : start + step]
             if votes._amounts is None:
-                heads = random.integers(2, size=(size, len(weights)), dtype=np.uint8)
+                heads: Array = random.integers(2, size=(size, len(weights)), dtype=np.uint8)
             else:
                 heads = random.binomial(weights, 0.5, size=(size, len(weights)))
             signs = 2.0 * heads - weights

@@ -9,7 +9,7 @@ import numpy as np
 
 from rankwise._core import buckets as core
 from rankwise._display import Tabular
-from rankwise._job import Job, Run, threads
+from rankwise._job import Interrupted, Job, Run, threads
 from rankwise._options import real, whole
 from rankwise._types import Ints, Label
 from rankwise.buckets.objective import (
@@ -21,7 +21,7 @@ from rankwise.buckets.objective import (
 )
 from rankwise.buckets.order import BucketOrder
 from rankwise.buckets.shape import Shape, check_shape
-from rankwise.consensus.kemeny import Interrupted, Status
+from rankwise.consensus.kemeny import Status
 from rankwise.data.inputs import Data
 from rankwise.data.tables import numeric
 

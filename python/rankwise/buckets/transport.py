@@ -1,6 +1,6 @@
 """The Wasserstein distance between two samples of rankings (6.1), and its lower bounds."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -59,7 +59,9 @@ def _least_cost(costs: Floats, supply: Floats, demand: Floats) -> float:
             chosen[rows, cheapest] |= table[rows, cheapest] < 0
         i, j = np.nonzero(used)
         ends = np.stack([i, n + j], axis=1).ravel()
-        balance = csc_array((np.ones(len(ends)), ends, np.arange(0, len(ends) + 1, 2)), shape=(n + m, len(i)))
+        balance: Any = csc_array(
+            (np.ones(len(ends)), ends, np.arange(0, len(ends) + 1, 2)), shape=(n + m, len(i))
+        )
         plan = linprog(
             costs[i, j], A_eq=balance, b_eq=amounts, method="highs-ds", options={"presolve": False}
         )

@@ -12,8 +12,10 @@ use crate::simd;
 
 /// For each item, the lower-numbered items that are never after it. Fewer are found if the job stops.
 pub fn leaders(costs: &Costs, control: &Control) -> Vec<Vec<u32>> {
+    let mut stopped = false;
     let of = |j: usize| {
-        if j % 8 == 7 && control.should_stop() {
+        stopped = stopped || (j % 8 == 7 && control.should_stop());
+        if stopped {
             return Vec::new();
         }
         simd::dispatch(

@@ -18,7 +18,18 @@ type Lanes = [f64; 2 * DRAWS];
 
 #[inline(always)]
 fn add(a: &Lanes, b: &Lanes) -> Lanes {
-    std::array::from_fn(|lane| a[lane] + b[lane])
+    let mut sum = *a;
+    for lane in 0..sum.len() {
+        sum[lane] += b[lane];
+    }
+    sum
+}
+
+#[inline(always)]
+fn raise(best: &mut Lanes, value: &Lanes) {
+    for lane in 0..best.len() {
+        best[lane] = if value[lane] > best[lane] { value[lane] } else { best[lane] };
+    }
 }
 
 /// The sets of each size, and each set's place among those of its size.
@@ -62,11 +73,11 @@ fn extend(
             .for_each(|(slot, item)| *slot = item);
         // Margins inside the bucket cancel, so it gains the sum of its items' columns over the whole set.
         for place in 0..end {
-            let row = &margins[items[place] * n..][..n];
-            columns[place] = Lanes::default();
+            let mut column = [0.0; 2 * DRAWS];
             for &other in &items[..end] {
-                columns[place] = std::array::from_fn(|lane| columns[place][lane] - row[other][lane]);
+                column = add(&column, &margins[other * n + items[place]]);
             }
+            columns[place] = column;
         }
         let mut best = [f64::NEG_INFINITY; 2 * DRAWS];
         let (mut depth, mut next) = (0, 0);
@@ -76,10 +87,7 @@ fn extend(
                 for place in next..end {
                     let rest = sets.place[(rests[depth] ^ 1 << items[place]) as usize] as usize;
                     let value = add(&add(&sums[depth], &columns[place]), &before[rest]);
-                    best =
-                        std::array::from_fn(
-                            |lane| if value[lane] > best[lane] { value[lane] } else { best[lane] },
-                        );
+                    raise(&mut best, &value);
                 }
                 steps += end;
             } else if next + size - depth <= end {

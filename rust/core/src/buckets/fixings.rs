@@ -19,7 +19,8 @@ pub struct Fixings {
 
 impl Fixings {
     pub fn new(n: usize) -> Fixings {
-        let values = (0..n * n).map(|variable| (variable % (n + 1) == 0).then_some(false)).collect();
+        let mut values = vec![None; n * n];
+        values.iter_mut().step_by(n + 1).for_each(|diagonal| *diagonal = Some(false));
         Fixings { n, values, pending: Vec::new(), broken: false }
     }
 

@@ -17,7 +17,7 @@ fn best_shape(costs: &Costs, plan: Plan, order: &[u32], control: &Control) -> Ve
     let mut table = vec![(i64::MAX / 2, 0); layers * (n + 1)];
     table[0].0 = 0;
     for layer in shift..layers {
-        if layer % 8 == 7 && control.should_stop() {
+        if (layer % 8 == 7 || (n > 200 && layer > 2)) && control.should_stop() {
             return [vec![1; layers - 2], vec![n + 2 - layers]].concat();
         }
         for end in layer.max(1)..=n + layer + 1 - layers {

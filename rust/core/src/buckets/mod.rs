@@ -64,7 +64,8 @@ pub fn solve(costs: &Costs, plan: Plan, tolerance: i64, control: &Control) -> (S
         Plan::Free => tiers::solve(costs, tolerance, control),
         _ => shaped::solve(costs, plan, tolerance, control),
     };
-    let tied = local::has_equal_neighbour(costs, plan, &best.levels, tolerance);
+    let tied = best.cost - best.bound <= tolerance
+        && local::has_equal_neighbour(costs, plan, &best.levels, tolerance);
     (best, tied.then_some(false))
 }
 

@@ -100,6 +100,9 @@ impl Relaxation {
         let point: Vec<f64> = self.y.iter().map(|&y| clip(y)).collect();
         self.triangles.retain(|row| row.multiplier > 0.0);
         triangles::add_violated(&point, n, &mut self.triangles, random, control);
+        if n > 100 && control.should_stop() {
+            return;
+        }
         random.shuffle(&mut self.triangles);
         self.pairs.retain(|&(_, multiplier)| multiplier > 0.0);
         let mut held = vec![false; n * n];

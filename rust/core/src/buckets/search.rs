@@ -14,6 +14,8 @@ const SCALE: f64 = 0.3;
 const WINDOW: usize = 3;
 /// A node is split once a window closes less than this share of its gap.
 const STALL: f64 = 0.25;
+/// The root may stall for this many windows first: its multipliers start cold, and it often closes alone.
+const ROOT_PATIENCE: usize = 4;
 /// How much a variable that places an item in a bucket is preferred to a pair when branching.
 const ANCHOR_MERIT: f64 = 10.0;
 
@@ -31,6 +33,8 @@ struct Node {
     relaxation: Relaxation,
     fixings: Fixings,
     bound: i64,
+    /// Stalled windows to sit out before branching.
+    patience: usize,
 }
 
 struct Search<'a> {
@@ -50,11 +54,21 @@ pub fn solve(problem: &Problem, start: Solution, control: &Control, report: &dyn
     let padded = Costs::new(size, |i, j| if i < n && j < n { problem.costs.get(i, j) } else { 0 });
     let mean = padded.cells().iter().map(|cost| cost.abs() as f64).sum::<f64>() / (n * n) as f64;
     let model = Model { costs: &padded, equations: problem.equations, scale: (SCALE * mean).max(1e-3) };
+    let step = problem.costs.step();
+    if control.should_stop() {
+        return start;
+    }
     let level = |item: usize| if item < n { start.levels[item] } else { (item - n) as u32 };
-    let x = (0..size * size).map(|variable| f64::from(level(variable / size) < level(variable % size)));
-    let relaxation = Relaxation::new(&model, x.collect());
-    let mut open = vec![Node { relaxation, fixings: problem.fixings.clone(), bound: start.bound }];
-    let (step, dual, random) = (problem.costs.step(), Dual::default(), random::stream(0, 0));
+    let mut x = Vec::with_capacity(size * size);
+    (0..size).for_each(|i| x.extend((0..size).map(|j| f64::from(level(i) < level(j)))));
+    let relaxation = Relaxation::new(&model, x);
+    let mut open = vec![Node {
+        relaxation,
+        fixings: problem.fixings.clone(),
+        bound: start.bound,
+        patience: ROOT_PATIENCE,
+    }];
+    let (dual, random) = (Dual::default(), random::stream(0, 0));
     let mut search = Search { problem, model, control, step, best: start, dual, random };
     // The least bound of the closed nodes, which is below the best cost only within the tolerance.
     let mut closed = i64::MAX;
@@ -101,6 +115,9 @@ impl Search<'_> {
                     return Some(0);
                 }
                 node.relaxation.round(&self.model, &mut self.random, self.control);
+                if self.control.is_cancelled() {
+                    return Some(0);
+                }
                 node.relaxation.bound(&self.model, &node.fixings, &mut self.dual);
                 let step = i128::from(self.step) << self.dual.shift;
                 let bound = -(-self.dual.value).div_euclid(step) * i128::from(self.step);
@@ -118,7 +135,10 @@ impl Search<'_> {
                     node.fixings.set(variable, reduced < 0);
                 }
             }
-            if gap >= (1.0 - STALL) * last_gap {
+            let stalled = gap >= (1.0 - STALL) * last_gap;
+            if stalled && node.patience > 0 {
+                node.patience -= 1;
+            } else if stalled {
                 if node.bound > self.target() || !node.fixings.close(self.control) {
                     return None;
                 }

@@ -56,6 +56,9 @@ fn solve_sorted(costs: &Costs, plan: Plan, tolerance: i64, control: &Control) ->
         return Solution { levels, cost, bound: cost };
     }
     let start = Solution { levels, cost, bound: 0 };
+    if control.is_cancelled() {
+        return start;
+    }
     let (Plan::Shape(shape), true) = (plan, n > ALWAYS_PEEL && n * count <= MAX_ANCHORED) else {
         return peel::solve(costs, plan, &leaders, start, u64::MAX, control);
     };

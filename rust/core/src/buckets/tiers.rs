@@ -28,8 +28,9 @@ fn start(costs: &Costs, control: &Control) -> Solution {
     if costs.n() <= SMALL {
         return Solution::proved(costs, subsets::solve(costs, Plan::Free, 0).0);
     }
+    let bound = costs.floor();
     let (cost, levels) = local::from_order(costs, Plan::Free, &costs.borda(), control);
-    Solution { levels, cost, bound: costs.floor() }
+    Solution { levels, cost, bound }
 }
 
 pub fn solve(costs: &Costs, tolerance: i64, control: &Control) -> Solution {
