@@ -149,3 +149,9 @@ def test_weights_count_voters_and_threads_change_nothing():
         PlackettLuce.fit(repeated).worths
     )
     assert (PlackettLuce.fit(votes, n_jobs=1).worths == PlackettLuce.fit(votes, n_jobs=2).worths).all()
+
+
+@pytest.mark.parametrize("kind", [Mallows, GeneralizedMallows])
+def test_a_tie_between_centers_is_reported(kind):
+    assert "tie was broken" in str(kind.fit(ballots("XY", "YX")))
+    assert not kind.fit(ballots("XY", "YX", "XY")).tie_broken

@@ -13,7 +13,7 @@ from rankwise.buckets import best, project
 from rankwise.buckets.order import as_order
 from rankwise.data import storage
 from rankwise.data.inputs import as_rankings
-from rankwise.data.labels import as_list, frozen, positions, sort_labels
+from rankwise.data.labels import frozen
 from rankwise.data.pairwise import check_pair_count
 from rankwise.data.rankings import Rankings
 from rankwise.models.base import Model, draw_ballots, items_of, located

@@ -24,6 +24,9 @@ MAX_EXACT_ITEMS = 18
 MAX_PROBABILITY_ITEMS = 2_000
 """The pairwise probabilities take time cubic in the items."""
 
+TIED = 1e-11
+"""Mean log-likelihoods this close are equal but for rounding."""
+
 CHUNK = 1 << 14
 """Dispersions fitted at a time, which keeps the arrays in cache."""
 
@@ -47,12 +50,16 @@ def _losses(behind: Array, choices: Array) -> Floats:
     return geometric.log_normalizer(phi, choices) - geometric.log_power(phi, behind)
 
 
-def _exact_center(wins: Array, total: float) -> list[int]:
-    """A stage's loss depends only on its item and the set of later ones, so build up the best such sets."""
+def _exact_center(wins: Array, total: float) -> tuple[list[int], bool]:
+    """A stage's loss depends only on its item and the set of later ones, so build up the best such sets.
+
+    Also says whether another centre is as likely.
+    """
     n = len(wins)
     sets = np.arange(1 << n)
     sizes = np.bitwise_count(sets)
     least, first = np.zeros(1 << n), np.zeros(1 << n, dtype=np.int64)
+    tied = np.zeros(1 << n, dtype=bool)
     for size in range(1, n + 1):
         own = sets[sizes == size]
         member = (own[:, None] >> np.arange(n) & 1).astype(bool)
@@ -62,11 +69,13 @@ def _exact_center(wins: Array, total: float) -> list[int]:
         losses = np.concatenate([_losses(part, np.array(float(size))) for part in parts])
         totals = losses[which].reshape(items.shape) + least[own[:, None] ^ 1 << items]
         least[own], first[own] = totals.min(axis=1), items[np.arange(len(own)), totals.argmin(axis=1)]
-    order, left = [], (1 << n) - 1
+        tied[own] = (totals <= least[own, None] + TIED).sum(axis=1) > 1
+    order, left, tie_broken = [], (1 << n) - 1, False
     while left:
+        tie_broken |= bool(tied[left])
         order.append(int(first[left]))
         left ^= 1 << order[-1]
-    return order
+    return order, tie_broken
 
 
 def _behind(shares: Floats, order: list[int]) -> Floats:
@@ -85,7 +94,7 @@ def _improved_center(shares: Floats, start: list[int], run: Run) -> list[int]:
         a, b = order[pair]
         swapped = np.stack([behind[upper + 1] + shares[a, b], (behind[upper] - shares[b, a]).clip(0)])
         gain = (_losses(behind[pair], choices[pair]) - _losses(swapped, choices[pair])).sum(axis=0)
-        chosen = pair[:, better := gain > 1e-9]
+        chosen = pair[:, better := gain > TIED]
         order[chosen], behind[chosen] = order[chosen[::-1]], swapped[:, better]
         idle, parity = 0 if better.any() else idle + 1, 1 - parity
     return list(map(int, order))
@@ -147,11 +156,11 @@ class GeneralizedMallows(Centered):
         votes = _strict(as_rankings(votes, "GeneralizedMallows.fit"))
         run, n = Run(n_jobs=n_jobs, time_limit=time_limit), votes.n_items
         wins = votes.pairwise(n_jobs=n_jobs).wins.astype(np.float64)
-        shares = wins / votes.n_voters
+        shares, tie_broken = wins / votes.n_voters, False
         if center is not None:
             order = positions(center, votes.items, "center")
         elif n <= MAX_EXACT_ITEMS:
-            order = _exact_center(wins, votes.n_voters)
+            order, tie_broken = _exact_center(wins, votes.n_voters)
         else:
             start = kemeny(votes, time_limit=None if time_limit is None else time_limit / 2, n_jobs=n_jobs)
             order = _improved_center(shares, positions(start.order, votes.items), run)
@@ -159,6 +168,7 @@ class GeneralizedMallows(Centered):
         phi = _best_phi(behind, np.arange(n, 1, -1, dtype=np.float64))
         model = cls([votes.items[position] for position in order], phi, items=votes.items)
         model._optimal = None if center is not None else n <= MAX_EXACT_ITEMS or not behind.any()
+        model._tie_broken = tie_broken
         return model
 
     def _log_prob(self, votes: Rankings) -> Floats:

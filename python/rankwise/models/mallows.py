@@ -10,7 +10,8 @@ from rankwise._core import models as core
 from rankwise._job import Job, threads
 from rankwise._options import real
 from rankwise._types import Array, Floats, Label
-from rankwise.consensus.kemeny import kemeny
+from rankwise.consensus.kemeny import Consensus, kemeny
+from rankwise.consensus.optima import is_unique
 from rankwise.data.inputs import as_rankings
 from rankwise.data.labels import as_list, frozen, positions, ranks_of
 from rankwise.data.pairwise import check_pair_count
@@ -22,6 +23,16 @@ from rankwise.models.profile import has_unknowns, tie_sizes
 MAX_SAMPLED_ITEMS = 100_000
 """One draw takes time up to the square of the items: a few tenths of a second here."""
 
+LEAST_SECONDS = 0.1
+"""The search for a second optimum gets as long as the first took, and at least this."""
+
+
+def only_optimum(best: Consensus) -> bool | None:
+    """Whether no other order is as good as the consensus; None if that is not known."""
+    if not best.optimal:
+        return None
+    return is_unique(best._pairs, positions(best.order, best.items), max(LEAST_SECONDS, best.seconds))
+
 
 class Centered(Model):
     """A model in which each item of a centre falls behind a geometric number of the later ones."""
@@ -29,6 +40,7 @@ class Centered(Model):
     _stages: Floats
     """The dispersion of each item of the centre but the last."""
     _optimal: bool | None = None
+    _tie_broken = False
 
     def _set_center(self, center: Iterable[Label], items: Iterable[Label] | None) -> None:
         labels = as_list(center, "center")
@@ -44,6 +56,11 @@ class Centered(Model):
     def optimal(self) -> bool | None:
         """Whether `fit` proved that no centre is more likely; None if the centre was given."""
         return self._optimal
+
+    @property
+    def tie_broken(self) -> bool:
+        """Whether `fit` found another centre that is just as likely."""
+        return self._tie_broken
 
     def _choices(self) -> Floats:
         return np.arange(self.n_items, 1, -1, dtype=np.float64)
@@ -69,6 +86,8 @@ class Centered(Model):
         return draw_ballots(size, self._items, places)
 
     def _center_note(self) -> list[str]:
+        if self._tie_broken:
+            return ["a tie was broken: another centre is just as likely"]
         return ["the centre is not proved to be the most likely one"] if self._optimal is False else []
 
 
@@ -146,10 +165,10 @@ class Mallows(Centered):
         n_jobs : int, optional
         """
         votes = _without_unknowns(as_rankings(votes, "Mallows.fit"))
-        optimal = None
+        optimal, tie_broken = None, False
         if center is None:
             best = kemeny(votes, time_limit=time_limit, n_jobs=n_jobs)
-            center, optimal = best.order, best.optimal
+            center, optimal, tie_broken = best.order, best.optimal, only_optimum(best) is False
         order = as_list(center, "center")
         weights, n = votes.weights / votes.n_voters, votes.n_items
         observed = _distances(votes, positions(order, votes.items, "center")) @ weights
@@ -161,7 +180,7 @@ class Mallows(Centered):
         phi = geometric.matching_phi(lambda rate: geometric.mean(rate, choices) @ seen, np.array([observed]))
         silent = (votes._sizes[weights > 0] == 0).sum() + (size[weights[ballot] > 0] == n).sum()
         model = cls(order, 1.0 if silent == (weights > 0).sum() else float(phi[0]), items=votes.items)
-        model._optimal = optimal
+        model._optimal, model._tie_broken = optimal, tie_broken
         return model
 
     def _log_prob(self, votes: Rankings) -> Floats:

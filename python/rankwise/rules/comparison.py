@@ -1,6 +1,6 @@
 """`compare`: how far each voting rule lands from the Kemeny consensus (thesis, Table 4.1)."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -65,6 +65,12 @@ class Comparison(Tabular):
             if row.method == name:
                 return row
         raise KeyError(f"{name} was left out: {self.skipped.get(name, 'it was not asked for')}")
+
+    def __contains__(self, method: object) -> bool:
+        return any(row.method == method for row in self.rows)
+
+    def __iter__(self) -> Iterator[RuleRow]:
+        return iter(self.rows)
 
     def to_dict(self) -> dict[str, list[Any]]:
         """The table, with the beginning of each order as text; `rows` has them whole."""

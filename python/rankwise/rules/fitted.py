@@ -4,25 +4,19 @@ import numpy as np
 
 from rankwise._types import Array, Ints
 from rankwise.consensus.kemeny import Consensus, kemeny
-from rankwise.consensus.optima import is_unique
-from rankwise.data.labels import positions
 from rankwise.models import graph
 from rankwise.models.luce import PlackettLuce
+from rankwise.models.mallows import only_optimum
 from rankwise.models.paired import BradleyTerry
+from rankwise.rules.blocks import margins_and_counts
 from rankwise.rules.result import Call, Outcome
-
-LEAST_SECONDS = 0.1
-"""The search for a second optimum gets as long as the first took, and at least this."""
 
 TIED = 1e-8
 """Fitted scores this close are equal, to the accuracy of the fit."""
 
 
 def of_consensus(best: Consensus) -> Outcome:
-    unique = None
-    if best.optimal:
-        order = positions(best.order, best.items)
-        unique = is_unique(best._pairs, order, max(LEAST_SECONDS, best.seconds))
+    unique = only_optimum(best)
     notes = [
         *best.summary(),
         *(["other optima were not ruled out"] if best.optimal and unique is None else []),
@@ -66,12 +60,12 @@ def _groups(linked: Array) -> Ints:
 
 def hodge_rank(call: Call) -> Outcome:
     """The scores whose differences are nearest the mean margins, each pair weighted by its comparisons."""
-    pairs = call.pairs
-    compared = np.add(pairs.wins + pairs.wins.T, pairs.ties, dtype=np.float64)
-    scale = compared.max() or 1.0
-    compared /= scale
-    margins = pairs.margins / scale
-    groups, degrees, net = _groups(linked := compared > 0), compared.sum(axis=1), margins.sum(axis=1)
+    n, scale = call.data.n_items, float(call.pairs.wins.max()) or 1.0
+    compared, net, flow = np.empty((n, n)), np.empty(n), 0.0
+    for rows, margins, counts in margins_and_counts(call.pairs):
+        compared[rows], net[rows] = counts / scale, margins.sum(axis=1) / scale
+        flow += float((np.divide(margins, counts, out=counts, where=counts > 0) * margins).sum()) / scale / 2
+    groups, degrees = _groups(compared > 0), compared.sum(axis=1)
     # Only differences within a group are determined: pin the level of each group, then centre it.
     pin = np.where(degrees > 0, degrees, 1.0)
     totals = np.bincount(groups, pin)
@@ -82,7 +76,6 @@ def hodge_rank(call: Call) -> Outcome:
         1e-13,
     )
     scores -= (np.bincount(groups, scores) / np.bincount(groups))[groups]
-    flow = np.divide(margins, compared, out=compared, where=linked).ravel() @ margins.ravel() / 2
     share = float(np.clip(1 - scores @ net / flow, 0, 1)) if flow else 0.0
     notes = [f"{share:.1%} of the squared margins is cyclic, which no scores can explain"]
     if groups.max() > 0:

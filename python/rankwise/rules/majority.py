@@ -9,14 +9,12 @@ from rankwise._types import Array, Ints
 from rankwise.data.labels import positions
 from rankwise.data.pairwise import Pairwise
 from rankwise.data.tables import numeric
+from rankwise.rules.blocks import with_mirror
 from rankwise.rules.positional import borda
 from rankwise.rules.result import Call, Outcome, below
 
 DRAW = 1e-12
 """With weights that are not decimals, a margin below this share of the largest count is only rounding."""
-
-TILE = 256
-"""The side of the blocks in which a matrix meets its transpose, which keeps both in cache."""
 
 
 def _largest_draw(pairs: Pairwise) -> int:
@@ -27,11 +25,9 @@ def majorities(pairs: Pairwise) -> Array:
     """1 where the row's item beats the column's, -1 where it loses, and 0 for a draw."""
     wins, draw = pairs._amounts.units, _largest_draw(pairs)
     beats = np.empty(wins.shape, dtype=np.int8)
-    tiles = [slice(start, start + TILE) for start in range(0, len(wins), TILE)]
-    for rows in tiles:
-        for columns in tiles:
-            margins = wins[rows, columns] - wins[columns, rows].T
-            beats[rows, columns] = (margins > draw).view(np.int8) - (margins < -draw).view(np.int8)
+    for rows, won, lost in with_mirror(wins):
+        margins = won - lost
+        beats[rows] = (margins > draw).view(np.int8) - (margins < -draw).view(np.int8)
     return beats
 
 

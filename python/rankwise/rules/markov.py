@@ -6,6 +6,7 @@ from rankwise._core import rules as core
 from rankwise._types import Floats
 from rankwise.models import graph
 from rankwise.models.profile import profile_of, unit_of
+from rankwise.rules.blocks import with_mirror
 from rankwise.rules.majority import majorities
 from rankwise.rules.result import Call, Outcome
 
@@ -120,8 +121,10 @@ def mc4(call: Call) -> Outcome:
 def rank_centrality(call: Call) -> Outcome:
     """Move to another item at the rate at which it wins their comparisons (Negahban, Oh and Shah, 2017)."""
     pairs = call.pairs
-    rates = np.add(pairs.wins.T, pairs.ties / 2, order="C")
-    np.divide(rates, rates + rates.T, out=rates, where=rates > 0)
+    rates = np.zeros((pairs.n_items,) * 2)
+    for rows, won, lost in with_mirror(pairs.wins):
+        compared = won + lost + pairs.ties[rows]
+        np.divide(lost + pairs.ties[rows] / 2, compared, out=rates[rows], where=compared > 0)
     if graph.strongly_connected(rates > 0):
         return _stationary(rates)
     rates += LEAK / len(rates)

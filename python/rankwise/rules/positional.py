@@ -7,6 +7,7 @@ from rankwise._types import Floats
 from rankwise.data.rankings import Rankings
 from rankwise.data.tables import numeric
 from rankwise.models.profile import has_unknowns, profile_of, unit_of
+from rankwise.rules.blocks import margins_and_counts
 from rankwise.rules.result import Call, Outcome, below
 
 APPROVED = 2
@@ -32,11 +33,12 @@ def borda(call: Call) -> Outcome:
     if isinstance(call.data, Rankings) and not has_unknowns(call.data):
         return _totals(call, np.arange(n - 1, -1, -1, dtype=np.float64))
     # Equation (3.5), as if every pair had been compared as often as the most compared one.
-    pairs = call.pairs
-    compared = pairs.wins + pairs.wins.T + pairs.ties
-    most = compared.max() or 1
-    scale = np.divide(most, compared, out=np.zeros((n, n)), where=compared > 0)
-    return Outcome(((pairs.margins * scale).sum(axis=1) + float(most) * (n - 1)) / 2)
+    most = max(compared.max() for _, _, compared in margins_and_counts(call.pairs)) or 1.0
+    leads = [
+        (margins * np.divide(most, compared, out=compared, where=compared > 0)).sum(axis=1)
+        for _, margins, compared in margins_and_counts(call.pairs)
+    ]
+    return Outcome((np.concatenate(leads) + most * (n - 1)) / 2)
 
 
 def k_approval(call: Call) -> Outcome:
