@@ -6,19 +6,22 @@ from rankwise._core import VERSION as __version__
 from rankwise._job import Interrupted
 from rankwise._lazy import lazy_names
 from rankwise.consensus.bound import DistanceBound, ball_size, distance_bound
-from rankwise.consensus.kemeny import Consensus, kemeny
+from rankwise.consensus.kemeny import kemeny
+from rankwise.consensus.result import Consensus
 from rankwise.data.pairwise import Pairwise
 from rankwise.data.rankings import Rankings
 
 if TYPE_CHECKING:
-    from rankwise import buckets, datasets, distances, embeddings, io, models, stats
+    from rankwise import buckets, datasets, distances, embeddings, io, models, report, stats
     from rankwise import learn as learn
     from rankwise import plot as plot
+    from rankwise.consensus.certificate import Certificate, verify
     from rankwise.consensus.optima import Optima, kemeny_all
     from rankwise.io import read, write
     from rankwise.rules import aggregate, compare
 
 __all__ = [
+    "Certificate",
     "Consensus",
     "DistanceBound",
     "Interrupted",
@@ -39,7 +42,9 @@ __all__ = [
     "kemeny_all",
     "models",
     "read",
+    "report",
     "stats",
+    "verify",
     "write",
 ]
 
@@ -47,6 +52,7 @@ __all__ = [
 __getattr__, __dir__ = lazy_names(
     globals(),
     {
+        "Certificate": "rankwise.consensus.certificate",
         "Optima": "rankwise.consensus.optima",
         "aggregate": "rankwise.rules",
         "buckets": "rankwise.buckets",
@@ -60,7 +66,9 @@ __getattr__, __dir__ = lazy_names(
         "models": "rankwise.models",
         "plot": "rankwise.plot",
         "read": "rankwise.io",
+        "report": "rankwise.report",
         "stats": "rankwise.stats",
+        "verify": "rankwise.consensus.certificate",
         "write": "rankwise.io",
     },
 )

@@ -77,22 +77,24 @@ class Run:
         seconds = None if self._limit == math.inf else self._limit - self.elapsed
         if describe is None or self._progress is False:
             return Job(self.threads, seconds)
-        return Job(self.threads, seconds, lambda reached, goal: self.show(describe(reached, goal)))
+        return Job(self.threads, seconds, lambda *numbers: self.show(describe(*numbers)) if self._shows() else None)
+
+    def _shows(self) -> bool:
+        if self._progress is None:
+            return self.elapsed > QUIET_SECONDS and sys.stderr is not None and sys.stderr.isatty()
+        return self._progress
 
     def show(self, line: str) -> None:
         """Replace the progress line."""
+        if not self._shows():
+            return
         if self._live is None:
-            on_terminal = sys.stderr is not None and sys.stderr.isatty()
-            if not (
-                self._progress or (self._progress is None and on_terminal and self.elapsed > QUIET_SECONDS)
-            ):
-                return
             from rich.console import Console
             from rich.live import Live
 
             console = Console(stderr=True, markup=False, emoji=False, highlight=False)
             self._live = Live(
-                console=console, auto_refresh=False, transient=on_terminal, redirect_stdout=False
+                console=console, auto_refresh=False, transient=console.is_terminal, redirect_stdout=False
             )
             self._live.start()
         self._live.update(f"{line}  {self.elapsed:.1f} s", refresh=True)

@@ -1,7 +1,32 @@
+from typing import Any, final
+
 from rankwise._job import Job
 from rankwise._types import Ints
 
+@final
+class Found:
+    @property
+    def order(self) -> list[int]: ...
+    @property
+    def cost(self) -> int: ...
+    @property
+    def bound(self) -> int: ...
+    @property
+    def effort(self) -> tuple[int, int, int]: ...
+    @property
+    def proof(self) -> list[dict[str, Any]] | None: ...
+    @property
+    def raised(self) -> BaseException | None: ...
+
 def solve(
-    wins: Ints, center: list[int] | None, tolerance: int, seed: int, job: Job
-) -> tuple[list[int], int, int, BaseException | None]: ...
+    wins: Ints,
+    job: Job,
+    *,
+    tolerance: int,
+    seed: int,
+    center: list[int] | None = None,
+    radius: int | None = None,
+    first_better: bool = False,
+    certify: bool = False,
+) -> Found: ...
 def distance_bound(wins: Ints, order: list[int]) -> tuple[float, int, int]: ...

@@ -1,81 +1,31 @@
 """`kemeny`: the order that disagrees least with the voters."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
-from functools import cached_property
-from typing import Any, Literal
+from collections.abc import Callable, Iterable
+from functools import partial
+
+import numpy as np
 
 from rankwise._core import kemeny as core
-from rankwise._display import Tabular, number
-from rankwise._job import Interrupted, Run
-from rankwise._options import seed_of
-from rankwise._types import Ints, Label, RandomState
-from rankwise.consensus.bound import distance_bound
+from rankwise._job import Interrupted, Job, Run
+from rankwise._options import seed_of, whole
+from rankwise._types import Label, RandomState
+from rankwise.consensus.result import Consensus, Effort, Status, describe_gap
 from rankwise.data.inputs import Data, as_pairwise
-from rankwise.data.labels import positions, ranks_of
-from rankwise.data.pairwise import TOLERANCE, Pairwise
-
-Status = Literal["optimal", "optimal_in_ball", "time_limit", "interrupted"]
+from rankwise.data.labels import positions
+from rankwise.data.pairwise import Pairwise
 
 
-def describe_gap(bound: float, cost: float) -> str:
-    return f"cost {number(cost)}, lower bound {number(bound)}, gap {(cost - bound) / (cost or 1):.3%}"
+def _progress_line(pairs: Pairwise) -> Callable[[int, int], str]:
+    """The core reports costs above what the minority of each pair makes unavoidable."""
+    units, value = pairs._amounts.units, pairs._amounts.value
+    unavoidable: list[int] = []
 
+    def describe(bound: int, cost: int) -> str:
+        if not unavoidable:
+            unavoidable.append(int(np.minimum(units, units.T).sum()) // 2)
+        return describe_gap(value(unavoidable[0] + bound), value(unavoidable[0] + cost))
 
-@dataclass(frozen=True, repr=False)
-class Consensus(Tabular):
-    """The best order that a search found, and what it proved."""
-
-    order: tuple[Label, ...]
-    """The items, best first."""
-    cost: int | float
-    """The weight of the comparisons that the order goes against."""
-    lower_bound: int | float
-    """No order costs less."""
-    status: Status
-    """Why the search ended."""
-    seconds: float = field(compare=False)
-    _pairs: Pairwise = field(compare=False)
-
-    @property
-    def items(self) -> tuple[Label, ...]:
-        """The labels that `ranks` is aligned with."""
-        return self._pairs.items
-
-    @cached_property
-    def ranks(self) -> Ints:
-        """The place of each of `items`, from 1."""
-        return ranks_of(positions(self.order, self.items))
-
-    @property
-    def optimal(self) -> bool:
-        """Whether it is proved that no order costs less, by more than `tolerance`."""
-        return self.status == "optimal"
-
-    @property
-    def gap(self) -> float:
-        """The share of the cost that a better order might still save."""
-        return (self.cost - self.lower_bound) / (self.cost or 1)
-
-    @property
-    def tolerance(self) -> float:
-        """0 for whole and decimal weights; else 1e-9 of the weight of all comparisons."""
-        return 0.0 if self._pairs.exact else TOLERANCE * float(self._pairs.wins.sum())
-
-    @cached_property
-    def k_min(self) -> int:
-        """Every optimum lies within this many swaps of the order (Theorem 4.4)."""
-        return distance_bound(self._pairs, self.order).k_min
-
-    def to_dict(self) -> dict[str, list[Any]]:
-        return {"rank": list(range(1, len(self.order) + 1)), "item": list(self.order)}
-
-    def summary(self) -> list[str]:
-        if not self.optimal:
-            reason = "interrupted" if self.status == "interrupted" else "time limit reached"
-            return [f"{describe_gap(self.lower_bound, self.cost)}: not proved ({reason})"]
-        within = f" to within {self.tolerance:.2g}" if self.tolerance else ""
-        return [f"cost {number(self.cost)}, proved optimal{within}"]
+    return describe
 
 
 def kemeny(
@@ -83,22 +33,91 @@ def kemeny(
     *,
     time_limit: float | None = None,
     center: Iterable[Label] | None = None,
+    radius: int | None = None,
+    certify: bool = False,
     n_jobs: int | None = None,
     progress: bool | None = None,
     random_state: RandomState = 0,
 ) -> Consensus:
-    """The exact Kemeny consensus."""
+    """The Kemeny consensus: the order that goes against the least weight of comparisons, proved optimal.
+
+    Parameters
+    ----------
+    data : Rankings or Pairwise
+    time_limit : float, optional
+        Seconds after which to return the best order so far, with a lower bound.
+    center : list, optional
+        An order of all the items to start from. It is returned unless another is strictly better.
+    radius : int, optional
+        Allow only orders at most this many adjacent swaps from ``center``.
+    certify : bool
+        Also return a proof that `verify` can check.
+    n_jobs : int, optional
+        Threads; all cores by default. The answer does not depend on it.
+    progress : bool, optional
+        Show the cost, the bound and the gap. By default only on a terminal, after a second.
+    random_state : int
+        Steers the search, and so which of several optima it returns.
+
+    Raises
+    ------
+    Interrupted
+        On Ctrl-C. It is a ``KeyboardInterrupt`` whose ``result`` is the best order so far.
+
+    Examples
+    --------
+    >>> import rankwise as rw
+    >>> votes = rw.Rankings.from_orders([["a", "b", "c"], ["b", "c", "a"]], weights=[3, 2])
+    >>> print(rw.kemeny(votes))
+    rank  item
+       1  a
+       2  b
+       3  c
+    <BLANKLINE>
+    cost 4, proved optimal
+    """
     with Run(n_jobs=n_jobs, time_limit=time_limit, progress=progress) as run:
+        if certify not in (True, False):
+            raise TypeError(f"certify must be True or False, not {certify!r}")
         pairs = as_pairwise(data, n_jobs)
+        units, value, slack = pairs._amounts.units, pairs._amounts.value, pairs._slack
         start = None if center is None else positions(center, pairs.items, "center")
-        value = pairs._amounts.value
-        job = run.job(lambda bound, cost: describe_gap(value(bound), value(cost)))
-        order, cost, bound, raised = core.solve(
-            pairs._amounts.units, start, pairs._slack, seed_of(random_state), job
-        )
-    status: Status = "optimal" if cost - bound <= pairs._slack else "interrupted" if raised else "time_limit"
-    labels = tuple(map(pairs.items.__getitem__, order))
-    best = Consensus(labels, value(cost), value(bound), status, run.elapsed, pairs)
+        solve = partial(core.solve, units, tolerance=slack, seed=seed_of(random_state))
+        describe = _progress_line(pairs)
+        if radius is not None:
+            if start is None:
+                raise ValueError("radius= needs center=, the order that the swaps are counted from")
+            radius = whole(radius, "radius")
+        # A ball that holds every order as good as its centre restricts nothing.
+        if start is None or radius is None or radius >= core.distance_bound(units, start)[2]:
+            found = overall = solve(run.job(describe), center=start, certify=certify)
+        else:
+            found = solve(run.job(describe), center=start, radius=radius)
+            job = run.job(describe) if found.raised is None else Job(1, 0.0)
+            overall = solve(job, center=found.order, first_better=True, certify=certify)
+    order, cost, raised = found.order, found.cost, found.raised or overall.raised
+    status: Status = "interrupted" if raised else "time_limit"
+    certificate = None
+    if cost - overall.bound <= slack and (overall.proof is not None or not certify):
+        status = "optimal"
+        if overall.proof is not None:
+            from rankwise.consensus.certificate import Certificate
+
+            certificate = Certificate._issue(pairs, order, cost, overall.proof)
+    elif found is not overall and cost - found.bound <= slack:
+        status = "optimal_in_ball"
+    best = Consensus(
+        order=tuple(map(pairs.items.__getitem__, order)),
+        cost=value(cost),
+        lower_bound=value(overall.bound),
+        status=status,
+        radius=radius,
+        lower_bound_in_ball=value(max(found.bound, overall.bound)),
+        certificate=certificate,
+        effort=Effort(*found.effort),
+        seconds=run.elapsed,
+        _pairs=pairs,
+    )
     if raised is not None:
         raise Interrupted(best) if isinstance(raised, KeyboardInterrupt) else raised
     return best

@@ -76,7 +76,8 @@ def to_amounts(values: Array, name: str, max_total: int) -> Amounts:
             ((np.rint(flat[part] * scale) / scale).astype(given.dtype) == given[part]).all() for part in tried
         ):
             units = np.rint(wide * scale).astype(np.int64)
-            if fits(units, top * scale, max_total):
+            # Sums of decimals need spare bits to be read back from their floats.
+            if fits(units, top * scale, max_total if scale == 1 else max_total // 8):
                 return Amounts(units, scale)
             break
     return rounded(wide, max_total)

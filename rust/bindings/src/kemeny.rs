@@ -1,30 +1,91 @@
 //! The Kemeny solver and the distance bound.
 
 use numpy::PyReadonlyArray2;
+use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
+use rankwise_core::kemeny::proof::{Leaf, Part, Step};
 use rankwise_core::kemeny::{self, Options, ball};
 use rankwise_core::margins::{self, Margins};
 
 use crate::convert;
 use crate::job::Job;
 
-/// The order, its cost, the bound, and the exception that ended the search, if any.
+#[pyclass(frozen, get_all, module = "rankwise._core.kemeny")]
+struct Found {
+    order: Vec<u32>,
+    cost: i64,
+    bound: i64,
+    /// Nodes made, cut off by the ball, and cut off by the bound.
+    effort: (u64, u64, u64),
+    /// The `parts` of a certificate.
+    proof: Option<Py<PyAny>>,
+    /// The exception that ended the search.
+    raised: Option<Py<PyAny>>,
+}
+
+#[derive(IntoPyObject)]
+struct CutRecord {
+    weight: i128,
+    paths: Vec<[u16; 3]>,
+}
+
+#[derive(IntoPyObject)]
+enum StepRecord {
+    Branch { branch: [u16; 2] },
+    Leaf { denominator: i64, cycles: Vec<[i128; 4]>, cuts: Vec<CutRecord> },
+}
+
+#[derive(IntoPyObject)]
+struct PartRecord {
+    items: Vec<u32>,
+    tree: Vec<StepRecord>,
+}
+
+fn record(part: Part) -> PartRecord {
+    let step = |step| match step {
+        Step::Branch(branch) => StepRecord::Branch { branch },
+        Step::Leaf(Leaf { denominator, cycles, cuts }) => StepRecord::Leaf {
+            denominator,
+            cycles: cycles.into_iter().map(|([a, b, c], weight)| [a.into(), b.into(), c.into(), weight]).collect(),
+            cuts: cuts.into_iter().map(|(paths, weight)| CutRecord { weight, paths }).collect(),
+        },
+    };
+    PartRecord { items: part.items, tree: part.steps.into_iter().map(step).collect() }
+}
+
 #[pyfunction]
+#[pyo3(signature = (wins, job, *, tolerance, seed, center=None, radius=None, first_better=false, certify=false))]
+#[allow(clippy::too_many_arguments)]
 fn solve(
     py: Python,
     wins: PyReadonlyArray2<i64>,
-    center: Option<Vec<u32>>,
+    job: Job,
     tolerance: i64,
     seed: u64,
-    job: Job,
-) -> PyResult<(Vec<u32>, i64, i64, Option<PyErr>)> {
+    center: Option<Vec<u32>>,
+    radius: Option<u64>,
+    first_better: bool,
+    certify: bool,
+) -> PyResult<Found> {
     let (wins, n) = convert::square(&wins)?;
     let center = center.map(|center| convert::order(center, n)).transpose()?;
-    let options = Options { seed, tolerance, center };
-    let (best, raised) =
-        job.run_keeping(py, |control| kemeny::solve(&Margins::from_wins(wins, n), &options, control));
-    let cost = margins::cost(wins, &best.order);
-    Ok((best.order.0, cost, cost - best.excess + best.bound, raised))
+    let options = Options { seed, tolerance, center, first_better, certify };
+    let ((cost, best), raised) = job.run_keeping(py, |control| {
+        let margins = Margins::from_wins(wins, n);
+        let best = match options.center.as_ref().zip(radius) {
+            Some((center, radius)) => kemeny::solve_within(&margins, center, radius, &options, control),
+            None => kemeny::solve(&margins, &options, control),
+        };
+        (margins::cost(wins, &best.order), best)
+    });
+    Ok(Found {
+        order: best.order.0,
+        cost,
+        bound: cost - best.excess + best.bound,
+        effort: (best.effort.nodes, best.effort.cut_by_ball, best.effort.cut_by_bound),
+        proof: best.proof.map(|parts| Vec::from_iter(parts.into_iter().map(record)).into_py_any(py)).transpose()?,
+        raised: raised.map(|error| error.into_value(py).into_any()),
+    })
 }
 
 #[pyfunction]
@@ -36,6 +97,7 @@ fn distance_bound(py: Python, wins: PyReadonlyArray2<i64>, order: Vec<u32>) -> P
 }
 
 pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
+    module.add_class::<Found>()?;
     module.add_function(wrap_pyfunction!(solve, module)?)?;
     module.add_function(wrap_pyfunction!(distance_bound, module)?)
 }

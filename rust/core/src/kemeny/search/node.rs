@@ -115,14 +115,10 @@ impl Turn<'_> {
                 }
             }
             node.estimate = reading.estimate;
-            if root {
-                let w = knob!("ADW", 2.0) as usize;
-                node.moves = (node.moves.0 + reading.primal_move, node.moves.1 + reading.dual_move);
-                if rounds % w == 0 && knob!("AD", 0.5) > 0.0 {
-                    let ratio = knob!("ADR", 1.0) * (node.moves.1 + 1e-9) / (node.moves.0 + 1e-9);
-                    node.relaxation.rescale(ratio.powf(knob!("AD", 0.5)).clamp(0.5, 2.0));
-                    node.moves = (0.0, 0.0);
-                }
+            let balance = (reading.dual_move + 1e-9) / (reading.primal_move + 1e-9);
+            let drifting = balance < knob!("DRIFT", 0.25);
+            if root || drifting {
+                node.relaxation.rescale((knob!("ADR", 1.0) * balance).powf(knob!("AD", 0.25)).clamp(knob!("ADLO", 0.5), 1.4));
             }
             let window = if root { knob!("RWIN", 8.0) } else { knob!("WIN", 1.0) } as usize;
             let gap = target - reading.estimate;
@@ -134,14 +130,14 @@ impl Turn<'_> {
             let stalled = rounds > window && {
                 let earlier = node.history[rounds - 1 - window];
                 let rise = (reading.estimate - earlier.estimate).abs();
-                if gap > 0.0 {
+                if gap > 0.0 && !drifting {
                     rise < gap * if root { knob!("RSTALL", 0.02) } else { knob!("STALL", 0.2) } && loss < gap * knob!("LOSS", 5.0)
                 } else {
                     false
                 }
             } || rounds > if root { 400 } else { knob!("MAXR", 60.0) as usize };
             let cut_every = if root { knob!("RCUT", 2.0) } else { knob!("NCUT", 1.0) } as usize;
-            if cut_every > 0 && gap > 0.0 && loss < gap * knob!("CLOSS", 2.0) && (rounds - 1) % cut_every == 0 && !stalled && (rounds > 6 || !root) {
+            if cut_every > 0 && gap > 0.0 && loss < gap * knob!("CLOSS", 2.0) && (rounds - 1) % cut_every == 0 && !stalled && (rounds > knob!("CFIRST", 6.0) as usize || !root) {
                 self.work += node.relaxation.add_cuts(margins, space, &mut node.rng, control);
             }
             if stalled && !control.should_stop() {

@@ -1,0 +1,114 @@
+"""`Certificate`: a stored proof that an order is optimal, and `verify`, which checks it."""
+
+import hashlib
+import json
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, Self
+
+import numpy as np
+
+from rankwise._display import number
+from rankwise.consensus.checker import cost_and_bound, require
+from rankwise.data.inputs import Data, as_pairwise
+from rankwise.data.pairwise import TOLERANCE, Pairwise
+
+FORMAT = "rankwise-certificate"
+VERSION = 1
+FIELDS = ("format", "version", "items", "data_sha256", "scale", "order", "cost", "parts", "checksum")
+
+
+def _data_hash(pairs: Pairwise) -> str:
+    return hashlib.sha256((pairs.wins + 0.0).astype("<f8").tobytes()).hexdigest()
+
+
+def _checksum(document: dict[str, Any]) -> str:
+    body = {name: value for name, value in document.items() if name != "checksum"}
+    return hashlib.sha256(json.dumps(body, sort_keys=True, separators=(",", ":")).encode()).hexdigest()
+
+
+@dataclass(frozen=True, repr=False)
+class Certificate:
+    """A proof of optimality that `verify` checks without the solver. ``kemeny(certify=True)`` makes one."""
+
+    document: dict[str, Any]
+    """The content of the JSON file."""
+
+    def __post_init__(self) -> None:
+        document = self.document
+        require(isinstance(document, dict) and document.get("format") == FORMAT, "this is not a rankwise certificate")
+        version = document.get("version")
+        require(version == VERSION, f"the certificate has version {version!r}, not {VERSION}; upgrade rankwise")
+        for name in FIELDS:
+            require(name in document, f"the certificate has no field {name!r}; make it again")
+
+    @classmethod
+    def _issue(cls, pairs: Pairwise, order: list[int], cost: int, parts: list[dict[str, Any]]) -> Self:
+        scale = list(pairs._amounts.scale.as_integer_ratio())
+        values = (FORMAT, VERSION, list(map(str, pairs.items)), _data_hash(pairs), scale, order, cost, parts, None)
+        document = dict(zip(FIELDS, values, strict=True))
+        return cls(document | {"checksum": _checksum(document)})
+
+    def to_json(self) -> str:
+        """The certificate as JSON text."""
+        return json.dumps(self.document, separators=(",", ":"))
+
+    @classmethod
+    def from_json(cls, text: str | bytes) -> Self:
+        """Read what `to_json` wrote. Only `verify` says whether the proof holds."""
+        try:
+            document = json.loads(text)
+        except (ValueError, RecursionError) as error:
+            raise ValueError(f"the certificate is not valid JSON: {error}") from None
+        return cls(document)
+
+    def __repr__(self) -> str:
+        return f"<Certificate for data {str(self.document['data_sha256'])[:12]}>"
+
+
+def _check(pairs: Pairwise, document: dict[str, Any]) -> int | float:
+    require(document["items"] == list(map(str, pairs.items)), "it was made for other items, or another order of them")
+    require(document["data_sha256"] == _data_hash(pairs), "it was made for other data, or data read another way")
+    scale = Fraction(*document["scale"])
+    require(scale > 0 and float(pairs.wins.sum()) * float(scale) < 2**62, "its scale is out of range")
+    wins = np.rint(pairs.wins * float(scale)).astype(np.int64)
+    if pairs.exact:
+        require((wins / float(scale) == pairs.wins).all(), "its scale does not make the counts whole")
+    cost, bound = cost_and_bound(wins, document["order"], document["parts"])
+    require(cost == document["cost"], "its order does not have the cost that it states")
+    # Rounding to whole units moves a difference of two costs by at most one unit a pair.
+    allowed = 0 if pairs.exact else int(TOLERANCE * int(wins.sum())) - wins.size // 2
+    shown = [number(float(value / scale)) for value in (bound, cost)]
+    require(cost - bound <= allowed, f"its multipliers prove a bound of only {shown[0]} for a cost of {shown[1]}")
+    require(document["checksum"] == _checksum(document), "it was changed after it was made (wrong checksum)")
+    return cost if scale == 1 and pairs.exact else float(cost / scale)
+
+
+def verify(data: Data, certificate: Certificate) -> int | float:
+    """Check a certificate against the data in exact integers, and return the cost that it proves optimal.
+
+    Raises
+    ------
+    ValueError
+        With the reason, if the proof does not hold for these data.
+
+    Examples
+    --------
+    >>> import rankwise as rw
+    >>> votes = rw.datasets.political_goals()
+    >>> text = rw.kemeny(votes, certify=True).certificate.to_json()
+    >>> rw.verify(votes, rw.Certificate.from_json(text))
+    4174
+    """
+    pairs = as_pairwise(data)
+    if not isinstance(certificate, Certificate):
+        raise TypeError(
+            "certificate must come from kemeny(certify=True), once proved, or from Certificate.from_json; "
+            f"got a {type(certificate).__name__}"
+        )
+    try:
+        return _check(pairs, certificate.document)
+    except ValueError as error:
+        raise ValueError(f"the certificate is rejected: {error}") from None
+    except (TypeError, LookupError, ArithmeticError) as error:
+        raise ValueError(f"the certificate is rejected: it is malformed ({error!r})") from None
