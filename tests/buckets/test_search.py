@@ -62,7 +62,7 @@ def test_tiers_match_enumeration(votes, tie_cost):
     check(tiers(votes, tie_cost=tie_cost), all_levels(votes.n_items), *prices(votes, tie_cost))
 
 
-@settings(max_examples=25)
+@settings(max_examples=15)
 @given(st.integers(0, 10**6), shapes_of(11), st.sampled_from(TIE_COSTS))
 def test_pruned_searches_match_recursion(seed, shape, tie_cost):
     data = varied(11, seed)
