@@ -5,6 +5,7 @@ Name parts to run only those: `python benches/codes.py batch lehmer kendall`.
 
 import sys
 from functools import partial
+from itertools import product
 from math import comb
 
 import numba
@@ -87,8 +88,8 @@ def batch():
 
 
 def lehmer():
-    for count, n in [(1_000_000, 10), (200_000, 50), (10_000, 500)]:
-        ranks = permutations(count, n)
+    for (count, n), dtype in product([(1_000_000, 10), (200_000, 50), (10_000, 500)], ["int64", "int32"]):
+        ranks = permutations(count, n).astype(dtype)
         codes = lehmer_encode(ranks)
         assert np.array_equal(codes, numba_encode(ranks))
         assert np.array_equal(lehmer_decode(codes), ranks) and np.array_equal(numba_decode(codes), ranks)
@@ -97,7 +98,7 @@ def lehmer():
             ("decoding", lehmer_decode, numba_decode, codes),
         ]:
             race(
-                f"Lehmer {name}, {count:,} x {n}",
+                f"Lehmer {name}, {count:,} x {n}, {dtype}",
                 partial(ours, given),
                 "parallel Numba",
                 partial(peer, given),

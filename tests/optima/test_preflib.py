@@ -12,9 +12,11 @@ import rankwise as rw
 def samples(data_dir):
     """Every twelfth file of up to 100 items, with its known cost."""
     with open(data_dir / "preflib" / "optima.csv", encoding="utf-8") as table:
-        rows = [row for row in csv.DictReader(table) if row["suite"] == "preflib" and int(row["n_items"]) <= 100]
+        rows = [
+            row for row in csv.DictReader(table) if row["suite"] == "preflib" and int(row["n_items"]) <= 100
+        ]
     files = [(data_dir / "preflib" / row["file"], int(row["cost"])) for row in rows[::12]]
-    profiles = [(rw.read(path, unranked="last").pairwise(), cost) for path, cost in files]
+    profiles = [(rw.read(path, unranked="unknown").pairwise(), cost) for path, cost in files]
     return [(pairs, cost, rw.kemeny_all(pairs, limit=200)) for pairs, cost in profiles]
 
 

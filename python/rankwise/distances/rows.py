@@ -36,7 +36,7 @@ class Rows(NamedTuple):
 
     def shaped(self, result: Array) -> Array:
         """A result with one row per ranking, without that axis if one ranking was given."""
-        return result[0] if self.single else result  # type: ignore[no-any-return]
+        return result[0] if self.single else result
 
     def first_tie(self) -> str | None:
         """Where the first tie is, in words."""

@@ -9,7 +9,7 @@ from rankwise._types import Floats, Ints, Unranked
 from rankwise.distances.rows import check_cells
 from rankwise.embeddings.vectors import finite_rows, read_complete
 
-MAX_ITEMS = 2_000
+MAX_ITEMS = 1_000
 """The most items that are decoded: an assignment takes up to n**3 steps, and cannot be interrupted."""
 
 
@@ -78,7 +78,7 @@ def hamming_decode(vectors: Any) -> Ints:
         raise ValueError(f"{n:,} items are past the limit of {MAX_ITEMS:,}; use the Lehmer embedding")
     wishes = values.reshape(-1, n, n)
     # Where every item wants another place most, that is the best assignment.
-    places = wishes.argmax(axis=2).astype(np.int64, copy=False)
+    places: Ints = wishes.argmax(axis=2).astype(np.int64, copy=False)
     contested = np.flatnonzero((np.sort(places, axis=1) != np.arange(n)).any(axis=1))
     # Scaling by a power of two loses nothing, and keeps sums finite.
     exponents = np.frexp(np.abs(values[contested]).max(axis=1))[1]

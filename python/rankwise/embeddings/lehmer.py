@@ -81,9 +81,9 @@ def lehmer_encode(ranks: Any, *, unranked: Unranked | None = None, n_jobs: int |
     [0, 1, 0, 0, 0, 3, 1, 0, 1]
     """
     if (narrow := _narrow(ranks)) is not None and unranked is None:
-        codes = np.empty_like(narrow)
+        codes: Array = np.empty_like(narrow)
         if not core.lehmer_encode((narrow, codes), None, Job(threads(n_jobs))):
-            return codes.view(ranks.dtype).reshape(ranks.shape)
+            return np.asarray(codes.view(ranks.dtype).reshape(ranks.shape))
     rows = read_complete(ranks, unranked, "the Lehmer code")
     codes = rows.shaped(encode(rows, None, n_jobs, "use lehmer_encode_ties or lehmer_embed for ties"))
     return codes if narrow is None else codes.astype(ranks.dtype)

@@ -108,6 +108,7 @@ impl Scratch {
             for run in relative[first..][..size as usize].chunk_by(|x, y| x == y) {
                 tied += run.len() as u64 * (run.len() as u64 - 1) / 2;
             }
+            tick(first, control)?;
         }
         break_ties(relative.iter_mut(), counts, control)?;
         Ok(tied)

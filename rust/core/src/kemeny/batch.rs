@@ -50,8 +50,9 @@ impl Margin for f64 {
             [shift / 2, shift - shift / 2].map(|by| f64::from_bits(((1023 + by) as u64) << 52));
         let mut total = 0;
         for (unit, &margin) in units.iter_mut().zip(margins) {
-            // SAFETY: the value is finite, and the shift keeps it within `room`.
-            let size = unsafe { (margin.abs() * first * second).ceil().to_int_unchecked::<i64>() };
+            let size = (margin.abs() * first * second).ceil().min(room as f64);
+            // SAFETY: `min` leaves a number from 0 to `room`, even of a NaN.
+            let size = unsafe { size.to_int_unchecked::<i64>() };
             let size = size.max(i64::from(margin != 0.0));
             *unit = if margin < 0.0 { -size } else { size };
             total += size;
