@@ -10,8 +10,7 @@ from rankwise._core import models as core
 from rankwise._job import Job, threads
 from rankwise._options import real
 from rankwise._types import Array, Floats, Label
-from rankwise.consensus.kemeny import Consensus, kemeny
-from rankwise.consensus.optima import is_unique
+from rankwise.consensus.kemeny import kemeny
 from rankwise.data.inputs import as_rankings
 from rankwise.data.labels import as_list, frozen, positions, ranks_of
 from rankwise.data.pairwise import check_pair_count
@@ -22,16 +21,6 @@ from rankwise.models.profile import has_unknowns, tie_sizes
 
 MAX_SAMPLED_ITEMS = 100_000
 """One draw takes time up to the square of the items: a few tenths of a second here."""
-
-LEAST_SECONDS = 0.1
-"""The search for a second optimum gets as long as the first took, and at least this."""
-
-
-def only_optimum(best: Consensus) -> bool | None:
-    """Whether no other order is as good as the consensus; None if that is not known."""
-    if not best.optimal:
-        return None
-    return is_unique(best._pairs, positions(best.order, best.items), max(LEAST_SECONDS, best.seconds))
 
 
 class Centered(Model):
@@ -168,7 +157,7 @@ class Mallows(Centered):
         optimal, tie_broken = None, False
         if center is None:
             best = kemeny(votes, time_limit=time_limit, n_jobs=n_jobs)
-            center, optimal, tie_broken = best.order, best.optimal, only_optimum(best) is False
+            center, optimal, tie_broken = best.order, best.optimal, best.unique is False
         order = as_list(center, "center")
         weights, n = votes.weights / votes.n_voters, votes.n_items
         observed = _distances(votes, positions(order, votes.items, "center")) @ weights

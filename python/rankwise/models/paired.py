@@ -107,7 +107,7 @@ class Paired(Scored):
         if (count := self._voters.n_voters) <= 1:
             return np.full_like(inverse_information, np.nan)
         link, scores = self._link, self._scores
-        variance = _voter_variance(self._voters, link(scores[:, None] - scores)[1]) * count / (count - 1)
+        variance = _voter_variance(self._voters, link(scores[:, None] - scores)[1]) / (1 - 1 / count)
         variance += np.diag(self.prior * (link(scores)[2] + link(-scores)[2]))
         return inverse_information @ variance @ inverse_information
 

@@ -55,5 +55,5 @@ def rank_intervals(result: Bootstrap, *, top: int = 60, ax: "Axes | None" = None
         notes.append(f"first {len(shown):,} of {len(result.items):,} items")
     if not (result.exact and result.consensus.optimal):
         notes.append("not all proved optimal")
-    ax.set_title("; ".join(notes), fontsize="medium", wrap=True)
+    ax.set_title("\n".join([notes[0], "; ".join(notes[1:])]).strip(), fontsize="medium")
     return ax

@@ -10,7 +10,8 @@ from rankwise._job import Interrupted, Run, steps
 from rankwise._options import seed_of
 from rankwise._types import Label, RandomState
 from rankwise.consensus.bound import distance_bound
-from rankwise.consensus.kemeny import Consensus, kemeny
+from rankwise.consensus.kemeny import kemeny
+from rankwise.consensus.result import Consensus
 from rankwise.data.inputs import Data, as_pairwise
 from rankwise.data.labels import as_list, positions
 from rankwise.data.pairwise import Pairwise
@@ -79,12 +80,12 @@ class Comparison(Tabular):
         return {**columns, "order": [_beginning(row.order) for row in self.rows]}
 
     def summary(self) -> list[str]:
-        lines = [f"Kemeny consensus: {line}" for line in self.consensus.summary()]
+        lines = [f"Kemeny consensus: {self.consensus.verdict}"]
         if not self.consensus.optimal:
             lines.append(
                 "excess and distance are measured from the best order found, which may not be optimal"
             )
-        elif any(row.excess == 0 and row.distance > 0 for row in self.rows):
+        elif any(row.excess == 0 and row.distance for row in self.rows) or self.consensus.unique is False:
             lines.append("there are several optima; distances are to one of them")
         for reason in dict.fromkeys(self.skipped.values()):
             names = ", ".join(name for name, own in self.skipped.items() if own == reason)

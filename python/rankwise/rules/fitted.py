@@ -3,10 +3,10 @@
 import numpy as np
 
 from rankwise._types import Array, Ints
-from rankwise.consensus.kemeny import Consensus, kemeny
+from rankwise.consensus.kemeny import kemeny
+from rankwise.consensus.result import Consensus
 from rankwise.models import graph
 from rankwise.models.luce import PlackettLuce
-from rankwise.models.mallows import only_optimum
 from rankwise.models.paired import BradleyTerry
 from rankwise.rules.blocks import margins_and_counts
 from rankwise.rules.result import Call, Outcome
@@ -16,13 +16,10 @@ TIED = 1e-8
 
 
 def of_consensus(best: Consensus) -> Outcome:
-    unique = only_optimum(best)
-    notes = [
-        *best.summary(),
-        *(["other optima were not ruled out"] if best.optimal and unique is None else []),
-    ]
     scores = (len(best.order) - best.ranks).astype(np.float64)
-    return Outcome(scores, tie_broken=unique is False, notes=tuple(notes), details={"consensus": best})
+    return Outcome(
+        scores, tie_broken=best.unique is False, notes=tuple(best.summary()), details={"consensus": best}
+    )
 
 
 def kemeny_rule(call: Call) -> Outcome:

@@ -9,7 +9,7 @@ import numpy as np
 from rankwise._job import Interrupted, Run
 from rankwise._options import one_of, real, seed_of, whole
 from rankwise._types import Label, RandomState
-from rankwise.consensus.kemeny import Consensus
+from rankwise.consensus.result import Consensus
 from rankwise.data.inputs import Data, as_pairwise, as_rankings
 from rankwise.data.labels import MAX_ITEMS, frozen
 from rankwise.data.pairwise import MAX_PAIRWISE_ITEMS

@@ -122,8 +122,10 @@ class Aggregate(Tabular):
         return {"rank": list(range(1, len(scores) + 1)), "item": list(self.order), "score": scores}
 
     def summary(self) -> list[str]:
-        # A consensus states its own cost, with its proof.
-        countable = len(self.order) <= MAX_PAIRWISE_ITEMS and "consensus" not in self.details
+        if "consensus" in self.details:
+            # A consensus states its own cost, proof and ties.
+            return list(self.notes)
+        countable = len(self.order) <= MAX_PAIRWISE_ITEMS
         lines = [f"{self.method}, cost {number(self.cost)}" if countable else self.method, *self.notes]
         if self.ties:
             tied = count(sum(map(len, self.ties)), "item")

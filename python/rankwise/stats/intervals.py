@@ -10,7 +10,7 @@ import numpy as np
 from rankwise._display import Tabular, count
 from rankwise._options import real
 from rankwise._types import Array, Floats, Ints, Label
-from rankwise.consensus.kemeny import Consensus
+from rankwise.consensus.result import Consensus
 from rankwise.data.labels import frozen
 from rankwise.data.rankings import Rankings
 from rankwise.stats.urns import Unit
@@ -130,6 +130,8 @@ class Bootstrap(Tabular):
             lines.append(f"approximate: {count(unproved, 'resample')} not proved optimal ({reason})")
         if not self.consensus.optimal:
             lines.append("the consensus itself is not proved optimal")
+        elif self.consensus.unique is False:
+            lines.append("a tie was broken: the ranks are those of one of several optima")
         if self.n_units < FEW_UNITS:
             lines.append(f"with so few {self.unit}s the intervals understate the uncertainty")
         if self.unit == "comparison":

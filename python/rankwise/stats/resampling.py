@@ -11,7 +11,8 @@ from rankwise._core import rules as core
 from rankwise._job import Interrupted, Job, Run, steps, threads
 from rankwise._options import one_of, seed_of, whole
 from rankwise._types import Array, Ints, RandomState
-from rankwise.consensus.kemeny import Consensus, kemeny
+from rankwise.consensus.kemeny import kemeny
+from rankwise.consensus.result import Consensus
 from rankwise.data.inputs import Data
 from rankwise.data.labels import frozen
 from rankwise.data.storage import MAX_CELLS
