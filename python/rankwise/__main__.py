@@ -1,0 +1,6 @@
+"""``python -m rankwise``."""
+
+from rankwise.cli.main import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,77 @@
+"""Flags that several commands share, and the library's keywords spelled as flags."""
+
+import inspect
+import re
+import shlex
+from collections.abc import Callable
+from dataclasses import is_dataclass
+from typing import Any
+
+_KEYWORDS = (
+    "layout|unranked|columns|ignore|weight|group_by|where|higher_is_better|items_in|item|voter|value|repeats|"
+    "overvote|outcomes|pairwise|sheet|separator|decimal|encoding|header_rows|skip_rows|method|k|points|start|"
+    "damping|prior|center|radius|certify|time_limit|n_jobs|random_state|n_buckets|shape|max_dimension|"
+    "tolerance|tie_cost|n_resamples|confidence|resample"
+)
+# Quoted text is the user's own, and is matched only so that it is passed over.
+_MENTION = re.compile(
+    rf"""
+    (?<![^\s(])(?P<keyword>{_KEYWORDS})
+    (?: =(?: "(?P<text>[^"]*)" | (?P<word>True|False|\d+) | (?![\w]) ) | (?=[ ](?:must|cannot|lists|leaves)\b) )
+    | (?<!\S)(?P<bare>time_limit|n_jobs|random_state|n_buckets|max_dimension)(?![^\s,;])
+    | "[^"]*"
+    """,
+    re.VERBOSE,
+)
+_FLAGS = {"n_buckets": "--buckets"}
+_PHRASES = {
+    "higher_is_better=False": "--lower-is-better",
+    "higher_is_better= names": "a direction is given for",
+    "higher_is_better= gives no direction": "there is no direction",
+    'add them, or "*" for all others': "add --higher-is-better or --lower-is-better for all others",
+}
+
+
+def flag(keyword: str) -> str:
+    return _FLAGS.get(keyword, f"--{keyword.replace('_', '-')}")
+
+
+def _spell(found: re.Match[str]) -> str:
+    keyword, value = found["keyword"] or found["bare"], found["text"] or found["word"]
+    if keyword is None or (found["keyword"] and "=" not in found[0] and found.start() > 0):
+        return found[0]
+    return flag(keyword) if value in (None, "True") else f"{flag(keyword)} {shlex.quote(value)}"
+
+
+def as_flags(message: str) -> str:
+    """A message of the library, with ``unranked="last"`` as ``--unranked last``."""
+    for phrase, spelling in _PHRASES.items():
+        message = message.replace(phrase, spelling)
+    return _MENTION.sub(_spell, message)
+
+
+def spread(command: Callable[..., int]) -> Callable[..., int]:
+    """The command as Typer takes it: in place of each parameter that is a dataclass, that class's fields."""
+    groups: dict[str, tuple[Any, list[str]]] = {}
+    parameters: list[inspect.Parameter] = []
+    for name, parameter in inspect.signature(command).parameters.items():
+        if isinstance(group := parameter.annotation, type) and is_dataclass(group):
+            fields = inspect.signature(group).parameters
+            groups[name] = group, list(fields)
+            parameters += fields.values()
+        else:
+            parameters.append(parameter)
+
+    def call(**values: Any) -> int:
+        built = {
+            name: group(**{field: values.pop(field) for field in fields})
+            for name, (group, fields) in groups.items()
+        }
+        return command(**built, **values)
+
+    call.__name__, call.__doc__ = command.__name__, command.__doc__
+    call.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    call.__dict__["__signature__"] = inspect.Signature(
+        [parameter.replace(kind=parameter.KEYWORD_ONLY) for parameter in parameters]
+    )
+    return call

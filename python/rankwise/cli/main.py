@@ -1,0 +1,100 @@
+"""The entry point: the list of commands, the standard streams, and errors as one line."""
+
+import io
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Annotated, NoReturn
+
+import typer
+
+from rankwise import __version__
+from rankwise.cli import compare, consensus, convert, report, tiers, verify
+from rankwise.cli.flags import as_flags, spread
+from rankwise.cli.output import Status, tell
+
+app = typer.Typer(add_completion=False, context_settings={"help_option_names": ["-h", "--help"]})
+for _command in (
+    consensus.consensus,
+    compare.compare,
+    tiers.tiers,
+    report.report,
+    verify.verify,
+    convert.convert,
+):
+    app.command()(spread(_command))
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"rankwise {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _rankwise(
+    version: Annotated[
+        bool, typer.Option("--version", help="Show the version.", callback=_show_version, is_eager=True)
+    ] = False,
+) -> None:
+    """Rank items from ballots, score tables or pairwise battles, with proof.
+
+    \b
+    Examples:
+      rankwise consensus --example
+      rankwise consensus scores.csv --higher-is-better
+      rankwise report survey.xlsx --unranked last -o report.html
+
+    \b
+    Exit status:
+      0 done   1 bad input   2 bad usage   3 result not proved
+      4 certificate rejected   130 interrupted
+    """
+
+
+def _fail(message: str, status: Status) -> int:
+    with suppress(OSError):
+        tell([f"error: {message}"])
+    return status
+
+
+def run(arguments: Sequence[str]) -> int:
+    """Run one command, and return its exit status."""
+    try:
+        status = typer.main.get_command(app).main(
+            list(arguments) or ["--help"], prog_name="rankwise", standalone_mode=False
+        )
+        sys.stdout.flush()
+    except typer.TyperException as error:
+        return _fail(f"{' '.join(error.format_message().split()).rstrip('.')} (see --help)", Status.USAGE)
+    except OSError as error:
+        place = "" if error.filename is None else f"{os.fsdecode(error.filename)}: "
+        return _fail(f"{place}{error.strerror or error}", Status.BAD_INPUT)
+    except (ValueError, TypeError, ImportError) as error:
+        return _fail(as_flags(str(error)), Status.BAD_INPUT)
+    except MemoryError:
+        return _fail("out of memory; keep fewer items, or count in parts with --pairwise", Status.BAD_INPUT)
+    except KeyboardInterrupt:
+        status = Status.INTERRUPTED
+    if status == Status.INTERRUPTED:
+        tell(["interrupted"])
+    return int(status)
+
+
+def main() -> NoReturn:
+    """The ``rankwise`` command."""
+    if sys.platform != "win32":
+        # When the reader of a pipe leaves, end in silence, as other commands do.
+        signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    status = run(sys.argv[1:])
+    # Output that could not be written was reported; Python would try again as it exits.
+    with suppress(OSError):
+        sys.stdout.close()
+    sys.exit(status)

@@ -1,0 +1,164 @@
+"""What a command prints: a table for people, or JSON, CSV or a TREC run for scripts."""
+
+import io
+import os
+import sys
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Annotated, Any, Literal
+
+import typer
+
+from rankwise._display import plain, text_table
+from rankwise.io import Account, csv_text, write_text
+
+Format = Literal["table", "json", "csv", "tsv", "run"]
+
+_ENDINGS: dict[str, Format] = {".json": "json", ".csv": "csv", ".tsv": "tsv", ".run": "run", ".trec": "run"}
+_UNWRITTEN = (".html", ".xlsx", ".xls", ".ods", ".parquet", ".gz", ".soc", ".soi", ".toc", ".toi")
+
+
+class Status(IntEnum):
+    """The exit statuses."""
+
+    DONE = 0
+    BAD_INPUT = 1
+    USAGE = 2
+    NOT_PROVED = 3
+    REJECTED = 4
+    INTERRUPTED = 130
+
+
+class UsageError(typer.TyperException):
+    """Flags that do not go together."""
+
+
+@dataclass(frozen=True)
+class Answer:
+    """The result for one group, in each form that can be printed."""
+
+    table: dict[str, list[Any]]
+    notes: list[str]
+    fields: dict[str, Any]
+    """What JSON holds."""
+    status: Status = Status.DONE
+    rows: dict[str, list[Any]] | None = None
+    """What CSV holds, if more than the table."""
+
+
+def tell(lines: Iterable[str]) -> None:
+    """Say something on standard error."""
+    for line in lines:
+        print(plain(line), file=sys.stderr, flush=True)
+
+
+def print_data(text: str) -> None:
+    """Print a file's text: to a pipe as UTF-8, and to a terminal with its control codes spelled out."""
+    if sys.stdout.isatty():
+        text = "\n".join(map(plain, text.split("\n")))
+    elif isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")
+    sys.stdout.write(text)
+
+
+def _table_text(answers: Mapping[Any, Answer], noun: str) -> str:
+    blocks = [
+        [*[f"{noun} {plain(group)}"] * (group is not None), text_table(answer.table), "", *map(plain, answer.notes)]
+        for group, answer in answers.items()
+    ]
+    return "\n".join("\n".join(block) + "\n" for block in blocks)
+
+
+def _json_text(answers: Mapping[Any, Answer], account: Account) -> str:
+    import json
+
+    results = {group: {**answer.fields, "notes": answer.notes} for group, answer in answers.items()}
+    return json.dumps({**results.get(None, {"groups": results}), "read": account.to_dict()}) + "\n"
+
+
+def _csv_text(answers: Mapping[Any, Answer], noun: str, separator: str) -> str:
+    columns: dict[str, list[Any]] = {}
+    for group, answer in answers.items():
+        rows = answer.rows or answer.table
+        if group is not None:
+            rows = {noun: [group] * max(map(len, rows.values())), **rows}
+        for name, values in rows.items():
+            columns.setdefault(name, []).extend(plain(v) if isinstance(v, str) else v for v in values)
+    return csv_text(columns, separator=separator)
+
+
+def _output(text: str, *names: str, metavar: str | None = None) -> Any:
+    return typer.Option(*names, help=text, metavar=metavar, rich_help_panel="Output")
+
+
+@dataclass(frozen=True)
+class Output:
+    """The flags that say where a result goes, and in which form."""
+
+    json: Annotated[bool, _output("One JSON object.", "--json")] = False
+    csv: Annotated[bool, _output("CSV, safe to open in a spreadsheet.", "--csv")] = False
+    table: Annotated[bool, _output("A table: the default, but for a consensus of TREC runs.", "--table")] = False
+    output: Annotated[
+        str | None,
+        _output(
+            "Write to this file. The endings .json, .csv, .tsv and .run set the format.",
+            "--output",
+            "-o",
+            metavar="PATH",
+        ),
+    ] = None
+
+    def __post_init__(self) -> None:
+        if self.json + self.csv + self.table > 1:
+            raise UsageError("give only one of --json, --csv and --table")
+        if self._ending in _UNWRITTEN:
+            raise UsageError(f"this command writes no {self._ending} files; use .csv, .tsv, .json or .txt")
+
+    @property
+    def path(self) -> str | None:
+        """The file to write, or None for standard output."""
+        return None if self.output == "-" else self.output
+
+    @property
+    def _ending(self) -> str:
+        return os.path.splitext(self.output or "")[1].lower()
+
+    def begin(self, account: Account, *, orders: bool = False) -> Format:
+        """Choose the format, and say what was read. Only results that are ``orders`` can be a run."""
+        form: Format = _ENDINGS.get(self._ending, "run" if orders and account.layout == "trec" else "table")
+        if self.json or self.table or (self.csv and form != "tsv"):
+            form = "json" if self.json else "csv" if self.csv else "table"
+        if form == "run" and not (orders and account.n_groups):
+            raise UsageError("a run holds the consensus of each TREC topic or --group-by group; write .csv")
+        if form == "table" and self.path is None:
+            print(account, end="\n\n", flush=True)
+        else:
+            tell(repr(account).split("\n"))
+        return form
+
+    def finish(self, form: Format, answers: Mapping[Any, Answer], account: Account) -> None:
+        """Print or write the answers. The notes go to standard error where the output does not show them."""
+        noun = "topic" if account.layout == "trec" else "group"
+        if form == "table":
+            text = _table_text(answers, noun)
+        elif form == "json":
+            text = _json_text(answers, account)
+        elif form == "run":
+            from rankwise.io.trec import run_text
+
+            text = run_text({group: answer.fields["order"] for group, answer in answers.items()}, "rankwise")
+        else:
+            text = _csv_text(answers, noun, "\t" if form == "tsv" else ",")
+        if self.path is not None:
+            write_text(self.path, text)
+        elif form == "table":
+            sys.stdout.write(text)
+        else:
+            print_data(text)
+        sys.stdout.flush()
+        if self.path is not None or form not in ("table", "json"):
+            for group, answer in answers.items():
+                tell(note if group is None else f"{noun} {group}: {note}" for note in answer.notes)
+        if self.path is not None:
+            tell([f"wrote {self.path}"])

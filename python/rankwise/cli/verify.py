@@ -1,0 +1,54 @@
+"""``rankwise verify``."""
+
+from typing import Annotated, Any
+
+import typer
+
+import rankwise as rw
+from rankwise._display import number
+from rankwise.cli.output import Status, UsageError, tell
+from rankwise.cli.reading import Files, Reading, only_group
+
+
+def verify(
+    *,
+    files: Files = None,
+    certificate: Annotated[
+        str, typer.Argument(metavar="CERTIFICATE", help="The file that `consensus --certify` wrote.")
+    ],
+    as_json: Annotated[bool, typer.Option("--json", help="One JSON object.")] = False,
+    reading: Reading,
+) -> int:
+    """Check a proof of optimality in exact integers, without the solver.
+
+    Give the reading flags that the certificate was made with. The exit status is 4 if it is rejected.
+
+    \b
+    Examples:
+      rankwise consensus election.soc --certify proof.json
+      rankwise verify election.soc proof.json
+    """
+    import json
+
+    if not files and not reading.example:
+        raise UsageError("give the data FILE or --example, and then the CERTIFICATE")
+    with open(certificate, "rb") as stream:
+        content = stream.read()
+    loaded = reading.load(files)
+    data = only_group(loaded, "verify")
+    if as_json:
+        tell(repr(loaded.account).split("\n"))
+    else:
+        print(loaded.account, flush=True)
+    fields: dict[str, Any]
+    try:
+        cost = rw.verify(data, rw.Certificate.from_json(content.decode("utf-8-sig")))
+        fields = {"verified": True, "cost": cost}
+    except ValueError as reason:
+        fields = {"verified": False, "reason": str(reason)}
+        tell([f"rejected: {reason}"])
+    if as_json:
+        print(json.dumps({**fields, "read": loaded.account.to_dict()}))
+    elif fields["verified"]:
+        print(f"verified: the certificate's order costs {number(cost)}, and no order costs less")
+    return Status.DONE if fields["verified"] else Status.REJECTED
