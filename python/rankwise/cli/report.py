@@ -47,7 +47,7 @@ def report(
       rankwise report scores.csv --higher-is-better --title "Model ranking"
     """
     from rankwise.report import build_report
-    from rankwise.report.findings import TIME_LIMIT
+    from rankwise.report.build import TIME_LIMIT
 
     check_targets([output], files)
     loaded = reading.load(files)

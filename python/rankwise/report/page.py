@@ -1,0 +1,115 @@
+"""`Report`: what was found, and the page that shows it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from rankwise._core import VERSION
+from rankwise._display import count, number, plain
+from rankwise.buckets import Tiering
+from rankwise.consensus.kemeny import Consensus
+from rankwise.data.inputs import Data
+from rankwise.data.rankings import Rankings
+from rankwise.io.account import Account
+from rankwise.report import figures
+from rankwise.report.ties import Ties
+from rankwise.rules.comparison import Comparison
+from rankwise.stats.intervals import Bootstrap
+
+MAPPED_ITEMS = 300
+"""The first items, whose pairs the heat map shows: each then has a pixel on a phone."""
+
+_RULE_NAMES = {"mc4": "MC4", "hodge_rank": "HodgeRank", "bradley_terry": "Bradley-Terry"}
+_RULE_NAMES |= {"plackett_luce": "Plackett-Luce", "reciprocal_rank": "Reciprocal rank fusion"}
+
+
+def _percent(share: float) -> str:
+    """Never 0% or 100% unless it is."""
+    return "<1%" if 0 < share < 0.01 else ">99%" if 0.99 < share < 1 - 1e-9 else f"{share:.0%}"
+
+
+def _as_text(value: Any) -> Any:
+    """Spells out control codes in whatever the page prints; markup is then escaped by the template."""
+    return value if hasattr(value, "__html__") else plain(value)
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Report:
+    """All that the page shows. In a notebook it displays as that page."""
+
+    title: str
+    data: Data
+    account: Account | None
+    consensus: Consensus
+    ties: Ties
+    """What is known about other optima."""
+    intervals: Bootstrap | None
+    tiers: Tiering | None
+    rules: Comparison
+    omitted: Mapping[str, str]
+    """Why ``"intervals"`` or ``"tiers"`` is None."""
+
+    def caveats(self) -> list[str]:
+        """A line for each part that is not proved, not finished or left out."""
+        lines = []
+        if not self.consensus.optimal:
+            lines.append("the consensus is not proved optimal, so other optima were not sought")
+        elif not self.ties.settled:
+            lines.append("the other optima were not settled in the time given")
+        if (found := self.intervals) is not None and found.status != "complete":
+            done = f"{found.n_resamples:,} of {count(found.n_requested, 'resample')}"
+            lines.append(f"the rank intervals rest on {done}, {found.proved.sum():,} of them proved optimal")
+        if self.tiers is not None and not self.tiers.optimal:
+            lines.append("the tiers are the best found in the time given, and not proved optimal")
+        if late := [name for name, reason in self.rules.skipped.items() if "time limit" in reason]:
+            lines.append(f"{count(len(late), 'rule')} left out for lack of time")
+        return lines + [f"the {part} are left out: {reason}" for part, reason in self.omitted.items()]
+
+    def html(self) -> str:
+        """The page. It holds no script, and loads nothing."""
+        import jinja2
+
+        templates = jinja2.Environment(
+            loader=jinja2.PackageLoader("rankwise.report"),
+            autoescape=True,
+            undefined=jinja2.StrictUndefined,
+            finalize=_as_text,
+            trim_blocks=True,
+            lstrip_blocks=True,
+            keep_trailing_newline=True,
+        )
+        templates.filters |= {
+            "number": number,
+            "counted": count,
+            "percent": _percent,
+            "sentence": lambda line: f"{line[:1].upper()}{line[1:]}.",
+            "rule": lambda name: _RULE_NAMES.get(name, name.replace("_", " ").capitalize()),
+        }
+        best, rows = self.consensus, np.argsort(self.consensus.ranks)
+        place = dict(zip(best.order, range(len(rows)), strict=True))
+        buckets = () if self.tiers is None else self.tiers.order.buckets
+        return templates.get_template("page.html").render(
+            report=self,
+            best=best,
+            order=best.order,
+            n=len(rows),
+            votes=self.data if isinstance(self.data, Rankings) else None,
+            intervals=None if self.intervals is None else self.intervals.to_dict(),
+            tiers=[sorted(bucket, key=place.__getitem__) for bucket in buckets],
+            others=figures.other_optima(best.order, self.ties),
+            heat=figures.heat_map(self.data.pairwise(), rows[:MAPPED_ITEMS]),
+            coverage=figures.coverage(self.data, rows),
+            figures=figures,
+            version=VERSION,
+        )
+
+    def __repr__(self) -> str:
+        return plain(f"<Report: {self.title}; {self.consensus.verdict}>")
+
+    def _repr_html_(self) -> str:
+        from html import escape
+
+        style = "width:100%;height:40em;border:0"
+        return f'<iframe sandbox title="Ranking report" style="{style}" srcdoc="{escape(self.html())}"></iframe>'
