@@ -17,7 +17,7 @@ _KEYWORDS = (
 _MENTION = re.compile(
     rf"""
     (?<![^\s(])(?P<keyword>{_KEYWORDS})
-    (?: =(?: "(?P<text>[^"]*)" | (?P<word>True|False|\d+) | (?![\w]) ) | (?=[ ](?:must|cannot|lists|leaves)\b) )
+    (?: =(?: "(?P<text>[^"]*)" | (?P<word>True|False|\d+)(?!\.?\w) | (?![\w]) ) | (?=[ ](?:must|cannot|lists|leaves)\b) )
     | (?<!\S)(?P<bare>time_limit|n_jobs|random_state|n_buckets|max_dimension)(?![^\s,;])
     | "[^"]*"
     """,

@@ -2,6 +2,7 @@
 
 import csv
 import os
+import re
 from collections.abc import Callable
 from typing import TypeVar
 
@@ -26,7 +27,7 @@ def _names_in(path: str, name: str) -> list[object]:
     try:
         with open(path, encoding="utf-8-sig") as stream:
             text = stream.read()
-        if text.lstrip().startswith('{"'):
+        if re.match(r'\s*{\s*"', text):
             return list(json.loads(text)["order"])
     except (ValueError, KeyError, TypeError, RecursionError):
         raise ValueError(
