@@ -6,9 +6,8 @@ import subprocess
 import sys
 import time
 
-from harness import data_dir, duration
-
 import rankwise as rw
+from harness import data_dir, duration
 
 ROUNDS = 7
 

@@ -43,7 +43,9 @@ def test_merging_stops_where_told(command, flags):
     assert (found["shape"], found["distortion"]) == ([1, 1, 1, 1], 0.5)
 
 
-@pytest.mark.parametrize("line", ["compare --methods borda", "tiers --buckets 9", "tiers --tolerance 1", "report"])
+@pytest.mark.parametrize(
+    "line", ["compare --methods borda", "tiers --buckets 9", "tiers --tolerance 1", "report"]
+)
 def test_every_search_says_when_it_is_not_proved(command, hard, line):
     done = command(f"{line} hard.soc --time-limit 0.05")
     assert done.status == 3
@@ -85,8 +87,10 @@ def test_preflibtools_reads_what_convert_writes(command):
 @pytest.mark.parametrize("flags", ["out.csv", "-o out.csv --to orders", "out.csv --to matrix"])
 def test_convert_keeps_the_counts(command, flags):
     assert command(f"convert partial.csv {flags} --unranked unknown").status == 0
-    read = [rw.read(name, unranked=None if "matrix" in flags and name == "out.csv" else "unknown")
-            for name in ("partial.csv", "out.csv")]
+    read = [
+        rw.read(name, unranked=None if "matrix" in flags and name == "out.csv" else "unknown")
+        for name in ("partial.csv", "out.csv")
+    ]
     assert read[0].pairwise() == read[1].pairwise()
 
 

@@ -31,7 +31,8 @@ def test_output_for_scripts_holds_nothing_else(command):
 
 
 @pytest.mark.parametrize(
-    ("name", "start"), [("o.json", '{"'), ("o.CSV", "rank,item"), ("o.tsv", "rank\titem"), ("o.txt", "rank  ")]
+    ("name", "start"),
+    [("o.json", '{"'), ("o.CSV", "rank,item"), ("o.tsv", "rank\titem"), ("o.txt", "rank  ")],
 )
 def test_the_ending_sets_the_format(command, name, start):
     assert command("consensus votes.csv -o", name)[:2] == (0, "")
@@ -75,7 +76,9 @@ def test_each_method(command, method):
 
 
 def test_options_of_a_method(command):
-    assert command("consensus votes.csv --json --method positional --points 0,0,-1").json["order"][0] == "coffee"
+    assert (
+        command("consensus votes.csv --json --method positional --points 0,0,-1").json["order"][0] == "coffee"
+    )
     assert command("consensus votes.csv --json --method k-approval --k 1").json["scores"] == [3, 2, 0]
 
 

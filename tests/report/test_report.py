@@ -46,7 +46,9 @@ def noisy(n_items, n_voters, noise):
 
 
 def test_the_numbers_on_the_page():
-    votes = rw.Rankings.from_orders([list("bca"), list("ab"), list("cd")], weights=[2, 3, 1], unranked="unknown")
+    votes = rw.Rankings.from_orders(
+        [list("bca"), list("ab"), list("cd")], weights=[2, 3, 1], unranked="unknown"
+    )
     report = build_report(votes, n_resamples=200)
     page, order = Page(report), report.consensus.order
     assert list(page.texts)[1:] == SECTIONS
@@ -56,7 +58,9 @@ def test_the_numbers_on_the_page():
         "a": ("5", "2"), "b": ("5", "2"), "c": ("3", "3"), "d": ("1", "1"),
     }  # fmt: skip
     shares = {
-        (order[i], order[j]): cell for i, row in enumerate(page.rows["pairs"][1:]) for j, cell in enumerate(row[1:])
+        (order[i], order[j]): cell
+        for i, row in enumerate(page.rows["pairs"][1:])
+        for j, cell in enumerate(row[1:])
     }
     assert [shares[tuple(pair)] for pair in ("ab", "ba", "cd", "dc", "ad")] == ["60", "40", "100", "0", ""]
     own = rw.stats.bootstrap(votes, n_resamples=200)
@@ -77,11 +81,22 @@ def test_other_optima_and_tiers():
 
 
 def test_names_stay_text_and_nothing_is_loaded():
-    names = ["<script>alert(1)</script>", '"><img src=x>', "{{ 7 * 7 }}", "$x$", "&amp;", "\x1b[31m\u202e\ud800"]
-    report = build_report(rw.Rankings.from_orders([names, names[::-1]]), title="</title><script>", n_resamples=20)
+    names = [
+        "<script>alert(1)</script>",
+        '"><img src=x>',
+        "{{ 7 * 7 }}",
+        "$x$",
+        "&amp;",
+        "\x1b[31m\u202e\ud800",
+    ]
+    report = build_report(
+        rw.Rankings.from_orders([names, names[::-1]]), title="</title><script>", n_resamples=20
+    )
     page = Page(report)
     assert not {"script", "img", "iframe"} & {tag for tag, _ in page.tags}
-    links = [attributes[name] for _, attributes in page.tags for name in ("href", "src") if name in attributes]
+    links = [
+        attributes[name] for _, attributes in page.tags for name in ("href", "src") if name in attributes
+    ]
     assert all(link.startswith(("#", "data:")) for link in links)
     for section in SECTIONS[:-1]:
         assert all(name in page.texts[section] for name in [*names[:-1], r"\x1b[31m\u202e\ud800"])

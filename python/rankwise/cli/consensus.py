@@ -1,7 +1,7 @@
 """``rankwise consensus``."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Annotated, Any
 
 import typer
@@ -12,7 +12,7 @@ from rankwise.cli.lists import numbers, order_of
 from rankwise.cli.output import Answer, Output, UsageError
 from rankwise.cli.reading import Files, Reading, check_targets, only_group
 from rankwise.cli.search import RandomState, Search, answer_groups, search_option, so_far, status_of
-from rankwise.consensus.kemeny import Consensus
+from rankwise.consensus.result import Consensus
 from rankwise.data.inputs import Data
 from rankwise.data.pairwise import MAX_PAIRWISE_ITEMS
 from rankwise.io import write_text
@@ -66,7 +66,9 @@ class Rule:
         int | None, _rule("The places of k_approval (2), or the offset of reciprocal_rank (60).", "N", "--k")
     ] = None
     points: Annotated[str | None, _rule("For positional: what each place earns, as 3,2,1.", "LIST")] = None
-    start: Annotated[str | None, _rule("The order that local_kemeny improves, as for --center.", "ORDER")] = None
+    start: Annotated[str | None, _rule("The order that local_kemeny improves, as for --center.", "ORDER")] = (
+        None
+    )
     damping: Annotated[float | None, _rule("For mc1 to mc4 (0.85).", "SHARE")] = None
     prior: Annotated[float | None, _rule("For plackett_luce and bradley_terry.", "WEIGHT")] = None
 
@@ -79,7 +81,7 @@ def proof_fields(best: Consensus) -> dict[str, Any]:
 
 def consensus_answer(best: Consensus, ties: Ties, interrupted: bool, notes: list[str]) -> Answer:
     table, blank = best.to_dict(), [None] * len(best.order)
-    highest, lowest = zip(*ties.places, strict=True) if ties.places else (blank, blank)
+    highest, lowest = zip(*ties.places, strict=True) if ties.settled else (blank, blank)
     rows = {**table, "best": list(highest), "worst": list(lowest)}
     if ties.unique is False:
         table["places"] = ["" if first == last else f"{first}-{last}" for first, last in ties.places]
@@ -117,10 +119,7 @@ def _exact_answer(data: Data, search: Search, exact: Exact, seed: int, n_groups:
             left = math.inf if search.time_limit is None else max(search.time_limit - best.seconds, 0)
             seconds = min(max(TIES_SECONDS / n_groups, 0.1) + 2 * best.seconds, left)
         ties, interrupted = so_far(lambda: find_ties(data, best, seconds, search.n_jobs, search.progress))
-    answer = consensus_answer(best, ties, interrupted, notes)
-    if certify and best.certificate is None:
-        return replace(answer, status=status_of(False, interrupted))
-    return answer
+    return consensus_answer(best, ties, interrupted, notes)
 
 
 def _rule_answer(data: Data, search: Search, rule: Rule, seed: int) -> Answer:

@@ -15,7 +15,8 @@ from rankwise.cli.reading import Reading, check_targets, only_group
 def convert(
     *,
     file: Annotated[
-        str | None, typer.Argument(metavar="FILE", help="Any file that `consensus` reads; - for standard input.")
+        str | None,
+        typer.Argument(metavar="FILE", help="Any file that `consensus` reads; - for standard input."),
     ] = None,
     target: Annotated[
         str | None,
@@ -25,7 +26,9 @@ def convert(
             "Standard output by default.",
         ),
     ] = None,
-    output: Annotated[str | None, typer.Option("--output", "-o", metavar="PATH", help="The same as OUTPUT.")] = None,
+    output: Annotated[
+        str | None, typer.Option("--output", "-o", metavar="PATH", help="The same as OUTPUT.")
+    ] = None,
     to: Annotated[
         Literal["ranks", "orders", "matrix", "preflib"] | None,
         typer.Option(

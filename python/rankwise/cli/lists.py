@@ -47,6 +47,8 @@ def order_of(text: str, name: str, data: Data, n_jobs: int | None, random_state:
     else:
         names = [part.strip() for row in csv.reader(text.splitlines(), skipinitialspace=True) for part in row]
         if len(names) < 2 <= data.n_items:
-            raise ValueError(f'{name} takes a rule, a file or all items with commas between; "{text}" is none')
+            raise ValueError(
+                f'{name} takes a rule, a file or all items with commas between; "{text}" is none'
+            )
     labels = {str(label): label for label in data.items}
     return [labels.get(str(item), str(item)) for item in names]

@@ -64,7 +64,12 @@ def print_data(text: str) -> None:
 
 def _table_text(answers: Mapping[Any, Answer], noun: str) -> str:
     blocks = [
-        [*[f"{noun} {plain(group)}"] * (group is not None), text_table(answer.table), "", *map(plain, answer.notes)]
+        [
+            *[f"{noun} {plain(group)}"] * (group is not None),
+            text_table(answer.table),
+            "",
+            *map(plain, answer.notes),
+        ]
         for group, answer in answers.items()
     ]
     return "\n".join("\n".join(block) + "\n" for block in blocks)
@@ -98,7 +103,9 @@ class Output:
 
     json: Annotated[bool, _output("One JSON object.", "--json")] = False
     csv: Annotated[bool, _output("CSV, safe to open in a spreadsheet.", "--csv")] = False
-    table: Annotated[bool, _output("A table: the default, but for a consensus of TREC runs.", "--table")] = False
+    table: Annotated[bool, _output("A table: the default, but for a consensus of TREC runs.", "--table")] = (
+        False
+    )
     output: Annotated[
         str | None,
         _output(

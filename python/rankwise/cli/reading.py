@@ -62,7 +62,8 @@ class Reading:
         bool | None, _reading("The direction of scores.", "--higher-is-better/--lower-is-better")
     ] = None
     higher_is_better_for: Annotated[
-        list[str] | None, _reading("The direction of one benchmark, or a pattern; may repeat.", metavar="NAME")
+        list[str] | None,
+        _reading("The direction of one benchmark, or a pattern; may repeat.", metavar="NAME"),
     ] = None
     lower_is_better_for: Annotated[list[str] | None, _reading("Likewise.", metavar="NAME")] = None
     items_in: Annotated[
@@ -92,7 +93,8 @@ class Reading:
     voter: Annotated[str | None, _choosing("Likewise, the voter or benchmark.")] = None
     value: Annotated[str | None, _choosing("Likewise, the score or rank.")] = None
     where: Annotated[
-        list[str] | None, _choosing("Keep rows with COLUMN=VALUE or COLUMN!=VALUE; may repeat.", metavar="TEST")
+        list[str] | None,
+        _choosing("Keep rows with COLUMN=VALUE or COLUMN!=VALUE; may repeat.", metavar="TEST"),
     ] = None
     group_by: Annotated[str | None, _choosing("Give each value of this column its own result.")] = None
     group: Annotated[str | None, _choosing("Keep only this group or TREC topic.", metavar="NAME")] = None

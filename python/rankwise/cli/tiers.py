@@ -86,7 +86,10 @@ def _answer(data: Data, search: Search, wanted: Wanted) -> Answer:
         )
     )
     names = ("cost", "lower_bound", "optimal", "status", "gap", "tolerance", "unique")
-    fields = {**_order_fields(found.order, found.distortion), **{name: getattr(found, name) for name in names}}
+    fields = {
+        **_order_fields(found.order, found.distortion),
+        **{name: getattr(found, name) for name in names},
+    }
     return Answer(found.to_dict(), found.summary(), fields, status_of(found.optimal, interrupted))
 
 
@@ -104,4 +107,6 @@ def tiers(*, files: Files = None, wanted: Wanted, output: Output, search: Search
       rankwise tiers --example --max-dimension 1e6
     """
     check_targets([output.path], files)
-    return answer_groups(reading.load(files), lambda data, share: _answer(data, share, wanted), search, output)
+    return answer_groups(
+        reading.load(files), lambda data, share: _answer(data, share, wanted), search, output
+    )

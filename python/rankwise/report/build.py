@@ -5,12 +5,13 @@ import os
 from dataclasses import replace
 from typing import Literal
 
+from rankwise._core.buckets import MAX_ITEMS as MAX_TIER_ITEMS
 from rankwise._job import Interrupted, Run, steps
 from rankwise._options import one_of, seed_of, whole
 from rankwise._types import RandomState
 from rankwise.buckets import tiers
-from rankwise.buckets.objective import MAX_ITEMS as MAX_TIER_ITEMS
-from rankwise.consensus.kemeny import Consensus, kemeny
+from rankwise.consensus.kemeny import kemeny
+from rankwise.consensus.result import Consensus
 from rankwise.data.inputs import Data, as_pairwise
 from rankwise.data.pairwise import Pairwise
 from rankwise.data.rankings import Rankings
@@ -128,7 +129,9 @@ def build_report(
         if resample is None and account.layout == "battles" and isinstance(data, Pairwise):
             resample = "comparisons"
     if isinstance(data, Rankings | Pairwise) and data.n_items > MAX_ITEMS:
-        raise ValueError(f"{data.n_items:,} items are past the limit of {MAX_ITEMS:,} for a report; keep fewer")
+        raise ValueError(
+            f"{data.n_items:,} items are past the limit of {MAX_ITEMS:,} for a report; keep fewer"
+        )
     pairs = as_pairwise(data, n_jobs)
     if resample is not None:
         one_of(resample, "resample", ("comparisons",) if data is pairs else ("voters", "ballots"))

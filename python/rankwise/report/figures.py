@@ -36,7 +36,9 @@ class HeatMap(NamedTuple):
         strokes: dict[int, list[str]] = {}
         for row, shades in enumerate(self.shades):
             starts = np.flatnonzero(np.diff(shades, prepend=-1))
-            for start, length in zip(starts.tolist(), np.diff(starts, append=len(shades)).tolist(), strict=True):
+            for start, length in zip(
+                starts.tolist(), np.diff(starts, append=len(shades)).tolist(), strict=True
+            ):
                 strokes.setdefault(int(shades[start]), []).append(f"M{start} {row}h{length}")
         return {shade: "".join(parts) for shade, parts in sorted(strokes.items())}
 
@@ -54,7 +56,9 @@ def heat_map(pairs: Pairwise, rows: Ints) -> HeatMap:
 
 def ticks(n_places: int) -> list[int]:
     """Up to six round places to mark on an axis, the first among them."""
-    step = next(step * 10**power for power in range(9) for step in (1, 2, 5) if 5 * step * 10**power >= n_places)
+    step = next(
+        step * 10**power for power in range(9) for step in (1, 2, 5) if 5 * step * 10**power >= n_places
+    )
     return sorted({1, *range(step, n_places + 1, step)})
 
 

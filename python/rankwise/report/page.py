@@ -9,7 +9,7 @@ import numpy as np
 from rankwise._core import VERSION
 from rankwise._display import count, number, plain
 from rankwise.buckets import Tiering
-from rankwise.consensus.kemeny import Consensus
+from rankwise.consensus.result import Consensus
 from rankwise.data.inputs import Data
 from rankwise.data.rankings import Rankings
 from rankwise.io.account import Account
@@ -112,4 +112,6 @@ class Report:
         from html import escape
 
         style = "width:100%;height:40em;border:0"
-        return f'<iframe sandbox title="Ranking report" style="{style}" srcdoc="{escape(self.html())}"></iframe>'
+        return (
+            f'<iframe sandbox title="Ranking report" style="{style}" srcdoc="{escape(self.html())}"></iframe>'
+        )

@@ -6,8 +6,8 @@ import numpy as np
 
 from rankwise._job import Interrupted
 from rankwise._types import Label
-from rankwise.consensus.kemeny import Consensus
 from rankwise.consensus.optima import Optima, kemeny_all
+from rankwise.consensus.result import Consensus
 from rankwise.data.inputs import Data
 
 COUNTED_OPTIMA = 100
