@@ -29,7 +29,7 @@ def main() -> None:
     print("| work | rankwise | peer | peer's time | ratio |\n|---|---|---|---|---|")
     print(
         f"| `rankwise consensus`, {len(printed['order'])} items, whole process | {duration(own)} "
-        f'| `python -c "import numpy"` | {duration(other)} | {own / other:.2f}x as long (target: 3x at most) |'
+        f'| `python -c "import numpy"` | {duration(other)} | {own / other:.2f}x as long (target: 3x) |'
     )
 
 

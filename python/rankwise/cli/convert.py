@@ -33,7 +33,7 @@ def convert(
         Literal["ranks", "orders", "matrix", "preflib"] | None,
         typer.Option(
             metavar="LAYOUT",
-            help="ranks, orders, matrix or preflib. By default CSV holds ballots as ranks, battles as a matrix.",
+            help="ranks, orders, matrix or preflib. By default, ranks for ballots and matrix for battles.",
         ),
     ] = None,
     reading: Reading,
@@ -65,7 +65,7 @@ def convert(
         print_data(printed.getvalue())
     else:
         tell([f"wrote {path}"])
-    if isinstance(data, rw.Rankings) and not data.is_complete and to != "matrix":
-        if not path.lower().endswith((".soc", ".toc")):
-            tell([f"the file does not say what a gap means; read it with --unranked {data.unranked}"])
+    keeps_gaps = to != "matrix" and not path.lower().endswith((".soc", ".toc"))
+    if keeps_gaps and isinstance(data, rw.Rankings) and not data.is_complete:
+        tell([f"the file does not say what a gap means; read it with --unranked {data.unranked}"])
     return Status.DONE

@@ -4,20 +4,21 @@ import inspect
 import re
 import shlex
 from collections.abc import Callable
-from dataclasses import is_dataclass
+from dataclasses import fields, is_dataclass
 from typing import Any
 
-_KEYWORDS = (
-    "layout|unranked|columns|ignore|weight|group_by|where|higher_is_better|items_in|item|voter|value|repeats|"
-    "overvote|outcomes|pairwise|sheet|separator|decimal|encoding|header_rows|skip_rows|method|k|points|start|"
-    "damping|prior|center|radius|certify|time_limit|n_jobs|random_state|n_buckets|shape|max_dimension|"
-    "tolerance|tie_cost|n_resamples|confidence|resample"
+from rankwise.io.request import Request
+
+_KEYWORDS = "|".join(field.name for field in fields(Request) if field.name not in ("source", "items")) + (
+    "|method|k|points|start|damping|prior|center|radius|certify|time_limit|n_jobs|random_state"
+    "|n_buckets|shape|max_dimension|tolerance|tie_cost|n_resamples|confidence|resample"
 )
 # Quoted text is the user's own, and is matched only so that it is passed over.
 _MENTION = re.compile(
     rf"""
     (?<![^\s(])(?P<keyword>{_KEYWORDS})
-    (?: =(?: "(?P<text>[^"]*)" | (?P<word>True|False|\d+)(?!\.?\w) | (?![\w]) ) | (?=[ ](?:must|cannot|lists|leaves)\b) )
+    (?: =(?: "(?P<text>[^"]*)" | (?P<word>True|False|\d+)(?!\.?\w) | (?![\w]) )
+      | (?=[ ](?:must|cannot|lists|leaves)\b) )
     | (?<!\S)(?P<bare>time_limit|n_jobs|random_state|n_buckets|max_dimension)(?![^\s,;])
     | "[^"]*"
     """,
@@ -56,16 +57,16 @@ def spread(command: Callable[..., int]) -> Callable[..., int]:
     parameters: list[inspect.Parameter] = []
     for name, parameter in inspect.signature(command).parameters.items():
         if isinstance(group := parameter.annotation, type) and is_dataclass(group):
-            fields = inspect.signature(group).parameters
-            groups[name] = group, list(fields)
-            parameters += fields.values()
+            own = inspect.signature(group).parameters
+            groups[name] = group, list(own)
+            parameters += own.values()
         else:
             parameters.append(parameter)
 
     def call(**values: Any) -> int:
         built = {
-            name: group(**{field: values.pop(field) for field in fields})
-            for name, (group, fields) in groups.items()
+            name: group(**{field: values.pop(field) for field in own})
+            for name, (group, own) in groups.items()
         }
         return command(**built, **values)
 

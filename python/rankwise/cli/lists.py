@@ -31,7 +31,7 @@ def _names_in(path: str, name: str) -> list[object]:
             return list(json.loads(text)["order"])
     except (ValueError, KeyError, TypeError, RecursionError):
         raise ValueError(
-            f"{path} holds no order; {name} takes UTF-8 text with an item on each line, or the output of --json"
+            f"{path} holds no order; {name} takes UTF-8 text with an item per line, or the output of --json"
         ) from None
     return [line.strip() for line in text.split("\n") if line.strip()]
 

@@ -81,6 +81,10 @@ class Reading:
     outcomes: Annotated[
         str | None, _reading("The values for a left win, a right win and a draw, as A,B,C.", metavar="LIST")
     ] = None
+    names: Annotated[
+        Literal["exact", "lower"] | None,
+        _reading("Names such as Cy and cy are different items (exact) or one (lower).", metavar="HOW"),
+    ] = None
     pairwise: Annotated[
         bool, _reading("Keep only pair counts, so that a table of any length fits in memory.", "--pairwise")
     ] = False
