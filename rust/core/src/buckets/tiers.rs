@@ -36,9 +36,13 @@ fn start(costs: &Costs, control: &Control) -> Solution {
 pub fn solve(costs: &Costs, tolerance: i64, control: &Control) -> Solution {
     let n = costs.n();
     let groups = split(costs);
+    let grouped = Levels::cut(&groups.concat(), &groups.iter().map(Vec::len).collect::<Vec<_>>());
+    let across = costs.total(&grouped);
+    if control.check().is_err() {
+        return Solution { levels: grouped, cost: across, bound: costs.floor() };
+    }
     let parts: Vec<Costs> = groups.iter().map(|items| costs.select(items)).collect();
     let mut found: Vec<Solution> = parts.iter().map(|part| start(part, control)).collect();
-    let across = costs.floor() - parts.iter().map(Costs::floor).sum::<i64>();
     let mut bound = across + found.iter().map(|part| part.bound).sum::<i64>();
     let mut cost = across + found.iter().map(|part| part.cost).sum::<i64>();
     // Small groups first, so that a time limit falls on the hard one.
