@@ -107,6 +107,18 @@ def test_a_sheet_must_be_chosen_among_several(tmp_path):
     assert rw.read(path, sheet="two").orders == rw.read(path, sheet=3).orders == [("B", "A")]
 
 
+def test_a_sheet_of_remarks_is_passed_over(tmp_path):
+    loaded = rw.io.load(workbook(tmp_path / "book.xlsx", notes="Read me", votes="A,B\n2,1"))
+    assert (loaded.data.orders, loaded.account.notes) == ([("B", "A")], ('from the sheet "votes"',))
+
+
+def test_a_number_typed_as_text_may_have_two_readings(tmp_path):
+    path = workbook(tmp_path / "book.xlsx", data="model,x,y\nA, 1.250,0.5\nB,980,0.25")
+    with pytest.raises(ValueError, match="two readings"):
+        rw.read(path, higher_is_better=True)
+    assert rw.read(path, higher_is_better=True, decimal=",").orders == [("A", "B")] * 2
+
+
 def test_an_error_in_a_workbook_is_no_gap(tmp_path):
     path = workbook(tmp_path / "book.xlsx", data="model,x\nA,1\nB,#DIV/0!\nC,2")
     with pytest.raises(ValueError, match='row 3, column "x" is "#DIV/0!"'):

@@ -87,6 +87,7 @@ def test_every_shape_of_one_profile(file, text, options):
         ("A,B,A\n1,2,3\n", {}, "'A' appears twice"),
         ('A,B\n1,2\n"2,1\n1,2\n', {}, "line 3 opens a quote"),
         ("A,B\n", {}, "no rows"),
+        ("A,n\nx,1\n", {"layout": "ranks", "weight": "n"}, "no column holds ranks"),
         ("\n \n", {}, "empty"),
         ("A,B\n1,2\n", {"columns": "A,Z"}, 'columns= asks for "Z"'),
         ("A,B\n1,2\n", {"columns": [0, 1]}, "position from 1 to 2"),
@@ -114,6 +115,11 @@ def test_doubt_is_refused_with_its_cure(file, text, options, message, pairwise):
 def test_the_last_column_of_a_survey_is_an_item(file, last):
     votes = rw.read(file(f"A,B,{last}\n1,2,3\n3,1,2\n"))
     assert (votes.items, votes.n_voters) == (("A", "B", last), 2)
+
+
+def test_apostrophes_are_not_quotes(file):
+    votes = rw.read(file('rank1,rank2\n\'Tis,"O\'Neil, ""Tip"""\n'))
+    assert votes.orders == [("'Tis", 'O\'Neil, "Tip"')]
 
 
 def test_numbers_in_orders_are_names(file):

@@ -60,6 +60,12 @@ def test_a_long_table_is_joined_before_it_is_counted(small_parts):
     assert_counts_equal(parts, frame, {"higher_is_better": True})
 
 
+def test_names_that_repeat_only_after_many_new_ones():
+    lines = [f"{model},task {task},{score}.5" for score, model in enumerate("AB") for task in range(6000)]
+    votes = rw.read(io.StringIO("\n".join(["model,task,score", *lines])), higher_is_better=True)
+    assert votes.pairwise().wins.tolist() == [[0, 0], [6000, 0]]
+
+
 def test_a_fault_in_a_late_part_names_its_line(small_parts):
     with pytest.raises(ValueError, match='line 903, column "B"'):
         rw.read(io.StringIO("A,B\n" + "1,2\n\n" * 450 + "2,1\n1,x\n"), pairwise=True)

@@ -16,7 +16,7 @@ from rankwise.io.layouts.base import Offer
 from rankwise.io.layouts.infer import choose
 from rankwise.io.layouts.ranks import are_rankings, rank_columns
 from rankwise.io.request import Request
-from rankwise.io.tables.columns import WEIGHT, select, select_one
+from rankwise.io.tables.columns import WEIGHT, WINS, select, select_one
 from rankwise.io.tables.filters import conditions
 from rankwise.io.tables.header import Header
 from rankwise.io.tables.table import Table, folded
@@ -43,7 +43,7 @@ class Plan:
         self.group = select_one(names, request.group_by, "group_by")
         weight = select_one(names, request.weight, "weight")
         ignored = select(names, request.ignore, "ignore")
-        if weight is None and WEIGHT in names and names.index(WEIGHT) not in ignored:
+        if weight is None and WEIGHT in names and names[0] != WINS and names.index(WEIGHT) not in ignored:
             weight = names.index(WEIGHT)
         roles = {weight, self.group}
         columns = select(names, request.columns, "columns")

@@ -4,6 +4,7 @@ import os
 import re
 import sys
 from collections.abc import Mapping, Sequence
+from io import StringIO
 from typing import Any, Literal
 
 import numpy as np
@@ -16,8 +17,10 @@ from rankwise.data.pairwise import Pairwise
 from rankwise.data.rankings import Rankings
 from rankwise.io.output import FilePath, write_text
 from rankwise.io.preflib import preflib_text
+from rankwise.io.reading import read
 from rankwise.io.sources import PREFLIB_TYPES
 from rankwise.io.spreadsheet import csv_cell, csv_rows, csv_text
+from rankwise.io.tables.columns import RANK, TIES, WEIGHT, WINS
 
 _LAYOUT_OF = {**dict.fromkeys(PREFLIB_TYPES, "preflib"), "run": "trec", "trec": "trec"}
 
@@ -45,10 +48,6 @@ def _weighted(votes: Rankings) -> bool:
 
 
 def _ranks_text(votes: Rankings, separator: str) -> str:
-    from io import StringIO
-
-    from rankwise.io.reading import read
-    from rankwise.io.tables.columns import WEIGHT
 
     places = np.nan_to_num(votes.ranks).astype(np.int64, copy=False)
     body = _body(places, ["", *map(str, range(1, votes.n_items + 1))], votes, separator)
@@ -61,13 +60,12 @@ def _ranks_text(votes: Rankings, separator: str) -> str:
     except ValueError:
         clear = False
     return (
-        plain if clear else csv_rows([[*(f"(rank) [{name}]" for name in names), *weight]], separator)
+        plain if clear else csv_rows([[*(f"{RANK} [{name}]" for name in names), *weight]], separator)
     ) + body
 
 
 def _orders_text(votes: Rankings, separator: str) -> str:
     from rankwise.io.layouts.orders import is_mark
-    from rankwise.io.tables.columns import WEIGHT
 
     if votes.has_ties:
         raise ValueError('a column for each choice cannot hold ties; write layout="ranks"')
@@ -83,10 +81,9 @@ def _orders_text(votes: Rankings, separator: str) -> str:
 
 
 def _matrix_text(pairs: Pairwise, separator: str) -> str:
-    from rankwise.io.layouts.matrix import TIES
 
     names, tied = _names(pairs.items), pairs.ties.any()
-    header = ["", *names, *(f"{TIES} [{name}]" for name in names if tied)]
+    header = [WINS, *names, *(f"{TIES} [{name}]" for name in names if tied)]
     counts = (np.hstack([pairs.wins, pairs.ties]) if tied else pairs.wins).tolist()
     return csv_rows([header, *([name, *row] for name, row in zip(names, counts, strict=True))], separator)
 

@@ -1,11 +1,11 @@
 //! Parsing and writing the text formats.
 
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1};
-use pyo3::exceptions::PyValueError;
+use pyo3::exceptions::{PyIndexError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use rankwise_core::control::{Cancelled, Control};
-use rankwise_core::formats::{Error, cells, lolib, numbers, orders, preflib};
+use rankwise_core::formats::{Error, cells, lolib, numbers, orders, preflib, words};
 
 use crate::ballots::{ListArrays, list_arrays};
 use crate::convert::{PyLists, require};
@@ -61,7 +61,7 @@ fn parse_lolib<'py>(
 }
 
 /// The distinct texts, the codes and their width, each row's size and line, and the text left over.
-type Cells<'py, 'a> = (Vec<String>, Vector<'py, u32>, usize, Vector<'py, u32>, Vector<'py, u32>, &'a str);
+type Cells<'py, 'a> = (Texts, Vector<'py, u32>, usize, Vector<'py, u32>, Vector<'py, u32>, &'a str);
 
 /// Without a separator, cells end at white space.
 #[pyfunction]
@@ -78,35 +78,57 @@ fn split_cells<'py, 'a>(
         None => cells::spaced(text, control),
     })?;
     let [codes, sizes, lines] = [cells.codes, cells.sizes, cells.lines].map(|values| values.into_pyarray(py));
-    Ok((cells.words.texts, codes, cells.width, sizes, lines, &text[cells.consumed..]))
+    Ok((Texts(cells.words.texts), codes, cells.width, sizes, lines, &text[cells.consumed..]))
 }
 
-/// Each text's kind, and its values with a decimal point and a decimal comma.
-#[pyfunction]
-fn read_numbers(
-    py: Python<'_>,
-    texts: Vec<PyBackedStr>,
-    job: Job,
-) -> PyResult<(Vector<'_, u8>, Vector<'_, f64>, Vector<'_, f64>)> {
-    /// Texts in one task.
-    const BATCH: usize = 1 << 14;
-    let read = |batch: &[PyBackedStr]| batch.iter().map(|text| numbers::read(text)).collect::<Vec<_>>();
-    let batches = job.run(py, |control| control.map(texts.chunks(BATCH), read))?;
-    let (kinds, points, commas): (Vec<_>, Vec<_>, Vec<_>) =
-        batches.into_iter().flatten().map(|(kind, point, comma)| (kind as u8, point, comma)).collect();
-    Ok((kinds.into_pyarray(py), points.into_pyarray(py), commas.into_pyarray(py)))
-}
+/// The texts that a table's codes stand for, kept out of Python until one is asked for.
+#[pyclass(frozen, sequence, module = "rankwise._core.formats")]
+struct Texts(words::Texts);
 
-#[pyfunction]
-fn split_orders<'py>(
-    py: Python<'py>,
-    texts: Vec<PyBackedStr>,
-    before: &str,
-    tie: Option<&str>,
-    job: Job,
-) -> PyResult<(ListArrays<'py>, Vec<String>)> {
-    let (lists, names) = job.run(py, |control| orders::split(&texts, before, tie, control))?;
-    Ok((list_arrays(py, lists), names.texts))
+#[pymethods]
+impl Texts {
+    #[new]
+    fn new(texts: Vec<PyBackedStr>) -> Self {
+        let mut all = words::Texts::default();
+        texts.iter().for_each(|text| _ = all.push(text));
+        Texts(all)
+    }
+
+    fn __len__(&self) -> usize {
+        self.0.count()
+    }
+
+    fn __getitem__(&self, code: usize) -> PyResult<&str> {
+        self.0.get(code).ok_or_else(|| PyIndexError::new_err("no text has this code"))
+    }
+
+    fn take(&self, codes: Vec<usize>) -> PyResult<Vec<&str>> {
+        codes.into_iter().map(|code| self.__getitem__(code)).collect()
+    }
+
+    /// Each text's kind, and its values with a decimal point and a decimal comma.
+    fn numbers<'py>(
+        &self,
+        py: Python<'py>,
+        job: Job,
+    ) -> PyResult<(Vector<'py, u8>, Vector<'py, f64>, Vector<'py, f64>)> {
+        let (kinds, points, commas) = job.run(py, |control| numbers::read_all(&self.0, control))?;
+        Ok((kinds.into_pyarray(py), points.into_pyarray(py), commas.into_pyarray(py)))
+    }
+
+    /// The orders in the texts with these codes, and their names.
+    fn orders<'py>(
+        &self,
+        py: Python<'py>,
+        codes: Vec<usize>,
+        before: &str,
+        tie: Option<&str>,
+        job: Job,
+    ) -> PyResult<(ListArrays<'py>, Texts)> {
+        let texts = self.take(codes)?;
+        let (lists, names) = job.run(py, |control| orders::split(&texts, before, tie, control))?;
+        Ok((list_arrays(py, lists), Texts(names.texts)))
+    }
 }
 
 #[pyfunction]
@@ -117,8 +139,7 @@ fn first_mentions<'py>(py: Python<'py>, lists: PyLists, n: usize) -> PyResult<Ve
 
 pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(split_cells, module)?)?;
-    module.add_function(wrap_pyfunction!(read_numbers, module)?)?;
-    module.add_function(wrap_pyfunction!(split_orders, module)?)?;
+    module.add_class::<Texts>()?;
     module.add_function(wrap_pyfunction!(first_mentions, module)?)?;
     module.add_function(wrap_pyfunction!(parse_preflib, module)?)?;
     module.add_function(wrap_pyfunction!(preflib_body, module)?)?;

@@ -9,7 +9,7 @@ from rankwise.io.layouts.orders import Orders, cell_columns, choice_columns
 from rankwise.io.layouts.ranks import Ranks, are_rankings, could_be_choices, rank_columns
 from rankwise.io.layouts.scores import DIRECTION, ITEM_WORDS, VOTER_WORDS
 from rankwise.io.layouts.wide import WideScores
-from rankwise.io.tables.columns import split_name
+from rankwise.io.tables.columns import RANK, WINS, split_name
 
 RANKS_OR_ORDERS = (
     'pass layout="ranks" if each column is an item and each cell its place, or layout="orders" if each row '
@@ -20,6 +20,8 @@ RANKS_OR_ORDERS = (
 def _readings(offer: Offer) -> dict[str, list[int]]:
     """Each layout that the table fits, with the columns that show it."""
     sample, (numeric, textual, _) = offer.sample, offer.census()
+    if sample.names[0] == WINS:
+        return {"matrix": offer.columns}
     if battles := battle_columns(offer):
         return {"battles": battles}
     if len(textual) < len(offer.columns) and label_column(offer) is not None:
@@ -31,7 +33,7 @@ def _readings(offer: Offer) -> dict[str, list[int]]:
     elif cells := cell_columns(offer):
         readings["orders"] = cells
     names = [sample.names[column] for column in ranks]
-    declared = bool(names) and all(split_name(name)[0] == "(rank)" for name in names)
+    declared = bool(names) and all(split_name(name)[0] == RANK for name in names)
     if declared or are_rankings(sample, ranks):
         labels = [split_name(name)[1] for name in names]
         if not declared and (could_be_choices(labels) or 2 * len(set(choices) & set(ranks)) > len(ranks)):

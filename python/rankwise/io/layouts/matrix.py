@@ -10,17 +10,16 @@ from rankwise.data.labels import check_items
 from rankwise.data.pairwise import Pairwise
 from rankwise.io.account import Tally, listing
 from rankwise.io.layouts.base import Layout, Offer
-from rankwise.io.tables.columns import split_name
+from rankwise.io.tables.columns import TIES, WINS, split_name
 from rankwise.io.tables.numbers import numbers
 from rankwise.io.tables.table import Table, tidy
-
-TIES = "(ties)"
-"""The columns named ``(ties) [item]`` hold a second matrix, of ties."""
 
 
 def label_column(offer: Offer) -> int | None:
     """The column whose cells are mostly the names of other columns."""
     sample = offer.sample
+    if sample.names[0] == WINS:
+        return 0
     names = Counter(name.casefold() for name in sample.names if name)
     for column in dict.fromkeys([0, *offer.census()[1]]):
         labels = [tidy(text).casefold() for text in sample.texts(column) if text]

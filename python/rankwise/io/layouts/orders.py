@@ -127,8 +127,7 @@ class Orders(Layout):
         """The ballots as they were written, blanks and marks included."""
         if self.separators:
             present, inverse = table.words.distinct(table.codes[:, self.used[0]])
-            cells = [table.words.texts[code] for code in present.tolist()]
-            lists, names = formats.split_orders(cells, *self.separators, Job(1))
+            lists, names = table.words.texts.orders(present.tolist(), *self.separators, Job(1))
             return Lists(*lists).take(inverse), Words(names)
         columns = [*self.used, *range(self.first_width, table.width if self.open_ended else 0)]
         levels = np.tile(np.arange(len(columns), dtype=np.uint32), len(table))
@@ -137,19 +136,16 @@ class Orders(Layout):
         ), table.words
 
     def _without_marks(self, lists: Lists, words: Words, tally: Tally) -> Lists:
-        uses = np.bincount(lists.items)
-        dropped, overvote = np.zeros((2, len(uses) + 1), dtype=bool)
-        dropped[0] = True
-        for code in np.flatnonzero(uses).tolist():
-            if is_mark(text := words.texts[code]):
-                dropped[code], overvote[code] = True, text.casefold() in OVERVOTES
-                if not overvote[code]:
-                    tally.met(
-                        uses[code], "skipped choice", f"marked {listing([text])}: later choices move up"
-                    )
-        keep = ~dropped[lists.items]
+        present, inverse = words.distinct(lists.items)
+        uses = np.bincount(inverse, minlength=len(present))
+        texts = words.texts.take(present.tolist())
+        dropped = np.array([not text or is_mark(text) for text in texts], dtype=bool)
+        overvote = np.array([text.casefold() in OVERVOTES for text in texts], dtype=bool)
+        for mark in np.flatnonzero(dropped & ~overvote & (present != 0)).tolist():
+            tally.met(uses[mark], "skipped choice", f"marked {listing([texts[mark]])}: later choices move up")
+        keep = ~dropped[inverse]
         if overvote.any():
-            marks = overvote[lists.items]
+            marks = overvote[inverse]
             treatment = (
                 "ended the ballot there" if self.stop_at_overvote else "skipped: later choices move up"
             )
@@ -166,8 +162,11 @@ class Orders(Layout):
     def _refuse_footnotes(self, table: Table) -> None:
         """A ballot may stop early, but a lone cell that names nothing known is more likely a remark."""
         if table.sizes is not None and len(self.used) > 1 and any(table.names) and (table.sizes == 1).any():
-            uses = np.bincount(table.codes.ravel())
-            if (lone := (table.sizes == 1) & (table.codes[:, 0] != 0) & (uses[table.codes[:, 0]] == 1)).any():
+            positions, _ = table.words.labels(table.cells([0, *self.used]))
+            uses = np.bincount(positions[:, 1:].ravel() + 1, minlength=positions.max() + 2)
+            if (
+                lone := (table.sizes == 1) & (table.codes[:, 0] != 0) & (uses[positions[:, 0] + 1] <= 1)
+            ).any():
                 raise table.fault(
                     lone, [0], "if that is a vote, give its row a cell for every column, else remove it"
                 )

@@ -10,12 +10,15 @@ from rankwise.data.labels import check_items
 from rankwise.data.rankings import Rankings
 from rankwise.io.account import Tally, listing
 from rankwise.io.layouts.base import Layout, Offer, counted, require_complete, with_spare
-from rankwise.io.tables.columns import RECORD_WORDS, split_name
+from rankwise.io.tables.columns import RANK, RECORD_WORDS, split_name
 from rankwise.io.tables.numbers import numbers, weights
 from rankwise.io.tables.table import Table
 
 PROPER_SHARE = 0.9
 """Rows that must be proper rankings for columns to be taken for ranks: the rest allows for slips."""
+
+LAST_ROWS = 20
+"""Rows at the end of a table among which a row of totals is looked for."""
 
 FACT_WORDS = r"(.* )?(age|year|date|time|duration|seconds|zip|code|precinct|ward|district|progress)( .*)?"
 
@@ -60,6 +63,8 @@ def rank_columns(offer: Offer) -> list[int]:
     questions: dict[str, list[int]] = {}
     for column in sorted(numeric + empty):
         questions.setdefault(split_name(sample.names[column])[0], []).append(column)
+    if RANK in questions:
+        return questions[RANK]
     if len(questions) > 1 and are_rankings(sample, numeric):
         spans = [question for question, columns in questions.items() if set(columns) & set(numeric)]
         if len(spans) > 1:
@@ -70,12 +75,9 @@ def rank_columns(offer: Offer) -> list[int]:
     if len(ranked) > 1:
         raise ValueError(f"it holds several rankings, {listing(ranked)}; choose one with columns=")
     if not ranked and offer.request.layout == "ranks":
-        ranked = [question for question, columns in questions.items() if question and len(columns) > 1]
-        if len(ranked) > 1 or set(numeric) - {
-            *offer.named(RECORD_WORDS),
-            *questions[ranked[0] if ranked else ""],
-        }:
-            ranked = []
+        # Ranks with gaps or unusual ties: a question counts if it holds all numbers but the bookkeeping.
+        data = set(numeric).difference(offer.named(RECORD_WORDS))
+        ranked = [question for question, columns in questions.items() if question and data <= set(columns)]
     if ranked:
         return questions[ranked[0]]
     if not any(sample.names) or are_rankings(sample, numeric):
@@ -97,7 +99,7 @@ class Ranks(Layout):
         sample, self.used = offer.sample, rank_columns(offer)
         super().__init__(offer)
         self.proper = offer.request.layout is None
-        offer.refuse_unclaimed_weight(self.used)
+
         if not self.used:
             raise ValueError("no column holds ranks; check layout=, or choose the columns with columns=")
         beyond = [] if offer.chosen else _beyond(sample, self.used, sample.width)
@@ -109,6 +111,7 @@ class Ranks(Layout):
             )
         questions = {split_name(sample.names[column])[0] for column in self.used}
         self.shortened = len(questions) == 1 and questions != {""}
+        offer.refuse_unclaimed_weight(self.used if self.shortened or are_rankings(sample, self.used) else [])
         # A column with nothing in the sample is an item if a rank turns up in it.
         self.spare = (
             [] if offer.chosen or self.shortened else [c for c in offer.census()[2] if sample.names[c]]
@@ -130,13 +133,10 @@ class Ranks(Layout):
     def read(self, table: Table, tally: Tally) -> Rankings | None:
         columns = with_spare(table, self.used, self.spare, tally)
         if 0 not in columns:
-            present, inverse = table.words.distinct(table.codes[:, 0])
-            totals = [
-                table.words.texts[code].casefold() in ("total", "totals", "sum") for code in present.tolist()
-            ]
-            if any(totals):
-                tally.met((flagged := np.array(totals)[inverse]).sum(), "row", "of totals left out")
-                table = table.rows(~flagged)
+            last = range(max(0, len(table) - LAST_ROWS), len(table))
+            if totals := [row for row in last if table.text(row, 0).casefold() in ("total", "totals", "sum")]:
+                tally.met(len(totals), "row", "of totals left out")
+                table = table.rows(np.delete(np.arange(len(table)), totals))
         values = numbers(table, columns, "a rank or leave it blank", places=True)
         if (
             self.proper

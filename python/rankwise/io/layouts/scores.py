@@ -53,9 +53,9 @@ def directions(request: Request, voters: Sequence[str]) -> Array:
 
 def refuse_mixed_units(table: Table, columns: list[int], values: Floats, voters: Ints) -> None:
     """85% beside 0.8 or 80 on one benchmark has two readings. ``voters`` broadcasts against the cells."""
-    kinds = table.words.numbers[0]
+    kinds = table.words.numbers[0][table.cells(columns)]
     if (kinds == PERCENTAGE).any():
-        kinds, voters = kinds[table.cells(columns)], np.broadcast_to(voters, values.shape)
+        voters = np.broadcast_to(voters, values.shape)
         bare = (kinds == NUMBER) & (values != 0) & np.isin(voters, voters[kinds == PERCENTAGE])
         if bare.any():
             raise table.fault(
@@ -87,6 +87,13 @@ def voter_weights(table: Table, column: int | None, voters: Ints, n_voters: int)
     return amounts
 
 
+def _rounded(means: Floats) -> Floats:
+    """To `MEAN_DIGITS` significant digits; those too large or small for an exact scale stay as they are."""
+    digits = MEAN_DIGITS - np.ceil(np.log10(np.abs(means), out=np.zeros(len(means)), where=means != 0))
+    scale = 10.0 ** np.clip(digits, 0, 22)
+    return np.where((digits >= 0) & (digits <= 22), np.rint(means * scale) / scale, means)
+
+
 def combine_runs(
     cells: Ints, values: Floats, shape: tuple[int, int], how: str | None, tally: Tally
 ) -> Floats:
@@ -109,7 +116,7 @@ def combine_runs(
         else:
             middle = values[starts + (runs - 1) // 2] / 2 + values[starts + runs // 2] / 2
             means = middle if how == "median" else np.add.reduceat(values / np.repeat(runs, runs), starts)
-            table[cells[starts]] = np.char.mod(f"%.{MEAN_DIGITS}g", means).astype(np.float64)
+            table[cells[starts]] = _rounded(means)
     return table.reshape(shape)
 
 

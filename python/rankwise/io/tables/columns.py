@@ -8,8 +8,9 @@ import numpy as np
 from rankwise.io.account import listing
 from rankwise.io.request import Column, Selection
 
-WEIGHT = "(weight)"
-"""The name under which `write` stores weights, and which is therefore always taken for them."""
+WEIGHT, RANK, WINS, TIES = "(weight)", "(rank)", "(wins)", "(ties)"
+"""The names by which `write` says what a table holds: a column of weights, the question in ``(rank) [item]``,
+the corner of a matrix, and the question of its second block, ``(ties) [item]``."""
 
 WEIGHT_WORDS = r"(\w+ )?(weights?|counts?|freq|frequency|multiplicity)|n|wt|votes|voters|ballots"
 RECORD_WORDS = (

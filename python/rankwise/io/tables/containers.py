@@ -1,7 +1,9 @@
 """Tables from delimited text, workbooks, Parquet files and data frames."""
 
+import re
 from collections.abc import Iterator
-from typing import IO, Any
+from functools import lru_cache
+from typing import IO, TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -9,8 +11,11 @@ from rankwise._core import formats
 from rankwise._job import Job
 from rankwise._options import whole
 from rankwise.io.account import Tally, listing
-from rankwise.io.request import Request
+from rankwise.io.request import Column, Request
 from rankwise.io.tables.table import Table, Words, tidy
+
+if TYPE_CHECKING:
+    from python_calamine import CalamineWorkbook
 
 SNIFFED_LINES, SNIFFED_CHARACTERS = 30, 1 << 12
 """The sample for finding the separator: more is surer, less is faster."""
@@ -29,7 +34,9 @@ def find_separator(opening: str) -> str:
     import clevercsv
 
     lines = opening[:SNIFFED_CHARACTERS].split("\n", SNIFFED_LINES)
-    sample = "\n".join(lines[:-1] if len(lines) > 2 else lines).replace("\0", " ")
+    sample = "\n".join(lines[:-1] if len(lines) > 2 else lines)
+    # Only the separator is wanted, so other marks must not pass for quotes and escapes.
+    sample = re.sub(r"[^\w\s,;|\".%-]", "x", sample)
     dialect = clevercsv.Detector().detect(sample, delimiters=[",", ";", "\t", "|"])
     if dialect is None:
         raise ValueError('its separator is unclear; name it, as in separator=";"')
@@ -60,41 +67,55 @@ def delimited(parts: Iterator[str], separator: str, decimal: str | None) -> Iter
 
 
 def _cell_text(cell: object) -> str:
-    cell = getattr(cell, "value", cell) if type(cell).__name__ == "CellError" else cell
     return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell).strip()
+
+
+def _sheet_name(book: "CalamineWorkbook", sheet: Column | None) -> str:
+    """The sheet asked for, or else the only one that holds a table rather than nothing or a column of remarks."""
+    from python_calamine import SheetVisibleEnum
+
+    names = book.sheet_names
+    if sheet is None:
+        shown = [meta.name for meta in book.sheets_metadata if meta.visible == SheetVisibleEnum.Visible]
+        widths = [min(2, book.get_sheet_by_name(name).width) if len(shown) > 1 else 2 for name in shown]
+        if widths.count(widest := max(widths, default=0)) != 1:
+            raise ValueError(f"choose one of its sheets with sheet=: {listing(names)}")
+        return shown[widths.index(widest)]
+    if sheet in names:
+        return str(sheet)
+    if isinstance(sheet, str) and not sheet.isdecimal():
+        raise ValueError(f"it has no sheet {listing([sheet])}; choose one with sheet=: {listing(names)}")
+    return names[
+        whole(int(sheet) if isinstance(sheet, str) else sheet, "sheet", least=1, most=len(names)) - 1
+    ]
 
 
 def workbook(content: IO[bytes], request: Request, tally: Tally) -> Table:
     """One sheet of an Excel or OpenDocument file."""
-    import python_calamine as calamine
+    from python_calamine import CalamineError, CalamineWorkbook, CellError
 
     try:
-        book = calamine.CalamineWorkbook.from_filelike(content)
-        names, sheet = book.sheet_names, request.sheet
-        if sheet is None:
-            shown = [
-                meta.name
-                for meta in book.sheets_metadata
-                if meta.visible == calamine.SheetVisibleEnum.Visible
-            ]
-            filled = [name for name in shown if len(shown) == 1 or book.get_sheet_by_name(name).height]
-            if len(filled) != 1:
-                raise ValueError(f"choose one of its sheets with sheet=: {listing(names)}")
-            sheet = filled[0]
-        elif sheet not in names:
-            if isinstance(sheet, str) and not sheet.isdecimal():
-                raise ValueError(f'it has no sheet "{sheet}"; choose one with sheet=: {listing(names)}')
-            number = int(sheet) if isinstance(sheet, str) else sheet
-            sheet = names[whole(number, "sheet", least=1, most=len(names)) - 1]
-        rows = book.get_sheet_by_name(str(sheet)).to_python(skip_empty_area=False, preserve_errors=True)
-    except calamine.CalamineError as error:
+        book = CalamineWorkbook.from_filelike(content)
+        sheet = _sheet_name(book, request.sheet)
+        rows = book.get_sheet_by_name(sheet).to_python(skip_empty_area=False, preserve_errors=True)
+    except CalamineError as error:
         raise ValueError(f"it is no readable workbook ({error}); save it again as xlsx or CSV") from None
-    if len(names) > 1:
+    if len(book.sheet_names) > 1:
         tally.notes.append(f"from the sheet {listing([sheet])}")
-    known = {"": 0}
-    codes = [[known.setdefault(_cell_text(cell), len(known)) for cell in row] for row in rows]
-    cells = np.array(codes, dtype=np.uint32, ndmin=2)
-    return Table(Words(list(known), request.decimal), cells, np.arange(1, len(cells) + 1))
+    known, typed = {"": 0}, set()
+
+    @lru_cache(maxsize=None, typed=True)
+    def code(cell: object) -> int:
+        text = cell.value if isinstance(cell, CellError) else _cell_text(cell)
+        if isinstance(cell, str):
+            typed.add(text)
+        elif isinstance(cell, float) and request.decimal:
+            text = text.replace(".", request.decimal)
+        return known.setdefault(text, len(known))
+
+    cells = np.array([list(map(code, row)) for row in rows], dtype=np.uint32, ndmin=2)
+    points_group = any(re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}", text) for text in typed)
+    return Table(Words(list(known), request.decimal, points_group), cells, np.arange(1, len(cells) + 1))
 
 
 def from_arrow(data: Any, decimal: str | None, before: int = 0) -> Table:
@@ -113,6 +134,8 @@ def from_arrow(data: Any, decimal: str | None, before: int = 0) -> Table:
             texts = encoded.dictionary.cast(pa.large_string()).to_pylist()
         except pa.ArrowException:
             continue  # Nested or binary values can be no ballots; the column reads as blank.
+        if decimal and (pa.types.is_floating(column.type) or pa.types.is_decimal(column.type)):
+            texts = [text.replace(".", decimal) for text in texts]
         numbering = np.array([*(known.setdefault((text or "").strip(), len(known)) for text in texts), 0])
         codes[:, index] = numbering[encoded.indices.cast(pa.int64()).fill_null(len(texts)).to_numpy()]
     names = tuple(

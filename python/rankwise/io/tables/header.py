@@ -10,6 +10,7 @@ from rankwise._display import count
 from rankwise._types import Array
 from rankwise.io.account import Tally
 from rankwise.io.request import Request
+from rankwise.io.tables.columns import RANK, WINS
 from rankwise.io.tables.table import GAP, NUMBER, PERCENTAGE, TEXT, Table, tidy
 
 TOP_ROWS = 200
@@ -60,6 +61,8 @@ def _is_ballot(top: Table, kinds: Array, row: int) -> bool:
 
 def _locate(top: Table) -> tuple[int, int]:
     """The first row of the table itself, and how many rows its header has."""
+    if top.text(0, 0).startswith((WINS, RANK)):
+        return 0, 1
     kinds, filled = top.kinds(), top.codes != 0
     counts = filled.sum(axis=1) + ~filled[:, 0]
     usual_size = 0 if top.sizes is None else np.median(top.sizes)

@@ -5,48 +5,62 @@ from collections.abc import Sequence
 import numpy as np
 
 from rankwise._types import Array, Floats
-from rankwise.io.tables.table import GAP, PERCENTAGE, PLACE, TEXT, Table
+from rankwise.io.tables.table import (
+    COMMA_ONLY,
+    EITHER_COMMA,
+    EITHER_POINT,
+    GAP,
+    NUMBER,
+    PERCENTAGE,
+    PLACE,
+    POINT_ONLY,
+    Table,
+    Words,
+)
 
 
-def _values(table: Table, codes: Array, columns: Sequence[int]) -> Floats:
-    """The value of each text, with the decimal mark that these cells allow."""
+def _uses_comma(table: Table, codes: Array, columns: Sequence[int]) -> bool:
+    """Whether these cells have decimal commas. Where either mark would fit, the user must say."""
     words = table.words
-    _, points, commas = words.numbers
     if words.decimal is not None:
-        return points if words.decimal == "." else commas
-    differs = (points != commas) & ~(np.isnan(points) & np.isnan(commas))
-    if not differs.any() or not (found := differs[codes]).any():
-        return points
-    need_point, need_comma = found & np.isnan(commas)[codes], found & np.isnan(points)[codes]
-    if need_comma.sum() > need_point.sum():
-        return commas
+        return words.decimal == ","
+    if not words.marks.any() or not (marks := words.marks[codes]).any():
+        return False
+    need_point, need_comma = marks == POINT_ONLY, marks == COMMA_ONLY
+    if need_comma.any():
+        return bool(np.count_nonzero(need_comma) > np.count_nonzero(need_point))
     if words.points_group:
-        doubtful = found & ~need_comma & ~need_point.any(axis=0)
+        doubtful = (marks >= EITHER_POINT) & ~need_point.any(axis=0)
     else:
-        doubtful = found & (abs(commas) < abs(points))[codes] & ~need_point.any()
-    if doubtful.any() and not need_comma.any():
+        doubtful = (marks == EITHER_COMMA) & ~need_point.any()
+    if doubtful.any():
         raise table.fault(doubtful, columns, 'that has two readings, so pass decimal="." or decimal=","')
-    return points
+    return False
+
+
+def _values(words: Words, comma: bool, places: bool) -> Floats:
+    """Each text's value. One that is no number is infinite, which no number is, so one pass finds both."""
+    kinds, values = words.numbers[0], words.numbers[2 if comma else 1]
+    refused = (np.isnan(values) & (kinds != GAP)) | (kinds == (PERCENTAGE if places else PLACE))
+    return np.where(refused, np.inf, values)
 
 
 def numbers(table: Table, columns: Sequence[int], noun: str, *, places: bool = False) -> Floats:
     """These columns as numbers, NaN for a gap. ``places`` allows cells such as ``1st``."""
-    codes, kinds = table.cells(columns), table.words.numbers[0]
-    values = _values(table, codes, columns)
-    # A text that is no number becomes infinite, which no number is, so that one pass finds both.
-    refused = (
-        (kinds == TEXT) | (np.isnan(values) & (kinds != GAP)) | (kinds == (PERCENTAGE if places else PLACE))
-    )
-    values = np.where(refused, np.inf, values)
-    if (
-        places
-        and (abs(values[~refused & (kinds != GAP)]) < 1 << 20).all()
-        and not (values[~refused] * 2 % 1 > 0).any()
-    ):
-        values = values.astype(np.float32)  # Whole and half places lose nothing, and take half the memory.
+    codes, words = table.cells(columns), table.words
+    if (reading := (_uses_comma(table, codes, columns), places)) not in words.readings:
+        words.readings[reading] = _values(words, *reading)
+    values = words.readings[reading]
+    if places and codes.size > len(values):
+        # Where the places fit in half the bytes, which is nearly always, so does the table.
+        with np.errstate(over="ignore"):
+            used = values[: int(codes.max()) + 1]
+            if np.array_equal(narrow := used.astype(np.float32), used, equal_nan=True):
+                values = narrow
     cells: Floats = values[codes]
-    if refused.any() and (faulty := np.isinf(cells)).any():
-        other_mark = kinds[codes.flat[faulty.argmax()]] < PERCENTAGE
+    if cells.size and np.fmax.reduce(cells, None) == np.inf:
+        faulty = np.isinf(cells)
+        other_mark = words.numbers[0][codes.flat[faulty.argmax()]] == NUMBER
         cure = "its decimal mark differs from the table's; use one" if other_mark else f"give {noun}"
         raise table.fault(faulty, columns, cure)
     return cells

@@ -18,6 +18,9 @@ from rankwise.io.spreadsheet import unescape
 GAP, NUMBER, PERCENTAGE, PLACE, TEXT = range(5)
 """What a cell holds, as the core numbers it."""
 
+POINT_ONLY, COMMA_ONLY, EITHER_POINT, EITHER_COMMA = range(1, 5)
+"""What a number shows of its decimal mark, as in 1.5, 1,5, 1.234 and 1,234; 0 if nothing."""
+
 SAMPLE_ROWS = 1000
 """Rows, evenly spread, from which a table's layout is inferred."""
 
@@ -35,10 +38,14 @@ def folded(name: str) -> str:
 
 
 class Words:
-    """The distinct texts of a table. Text 0 is the empty one."""
+    """The texts of a table, from the empty one. Equal texts share a code, except in long runs of new ones."""
 
-    def __init__(self, texts: list[str], decimal: str | None = None, points_group: bool = False) -> None:
-        self.texts = texts
+    def __init__(
+        self, texts: list[str] | formats.Texts, decimal: str | None = None, points_group: bool = False
+    ) -> None:
+        self.texts = formats.Texts(texts) if isinstance(texts, list) else texts
+        self.readings: dict[tuple[bool, bool], Floats] = {}
+        """The values of all texts under each way of reading them that was asked for."""
         self.decimal = decimal
         self.points_group = points_group
         """Whether 1.234 may be a thousand and more, as in a file separated by semicolons."""
@@ -46,7 +53,17 @@ class Words:
     @cached_property
     def numbers(self) -> tuple[Array, Floats, Floats]:
         """Each text's kind, and its value with a decimal point and with a decimal comma."""
-        return formats.read_numbers(self.texts, Job(threads()))
+        return self.texts.numbers(Job(threads()))
+
+    @cached_property
+    def marks(self) -> Array:
+        _, points, commas = self.numbers
+        marks = np.zeros(len(points), dtype=np.uint8)
+        differ = np.flatnonzero((points != commas) & (self.numbers[0] != TEXT) & (self.numbers[0] != GAP))
+        points, commas = abs(points[differ]), abs(commas[differ])
+        cases = [np.isnan(commas), np.isnan(points), points < commas]
+        marks[differ] = np.select(cases, [POINT_ONLY, COMMA_ONLY, EITHER_POINT], EITHER_COMMA)
+        return marks
 
     def distinct(self, codes: Array) -> tuple[Array, Array]:
         """The codes that appear, and each cell's position among them."""
@@ -60,7 +77,7 @@ class Words:
     def labels(self, codes: Array, fold: bool = False) -> tuple[Ints, tuple[str, ...]]:
         """Each cell's position among the sorted names that these cells hold; -1 for a blank."""
         present, inverse = self.distinct(codes)
-        names = [tidy(self.texts[code]) for code in present.tolist()]
+        names = list(map(tidy, self.texts.take(present.tolist())))
         names = list(map(folded, names)) if fold else names
         labels = tuple(sorted(set(names) - {""}))
         position = {label: index for index, label in enumerate(labels)}
@@ -86,7 +103,8 @@ class Table:
             return parts[0]
         known, codes = {"": 0}, []
         for part in parts:
-            numbering = [known.setdefault(text, len(known)) for text in part.words.texts]
+            texts = part.words.texts.take(list(range(len(part.words.texts))))
+            numbering = [known.setdefault(text, len(known)) for text in texts]
             codes.append(np.array(numbering, dtype=np.uint32)[part.codes[:, : parts[0].width]])
         sizes = [part.sizes for part in parts if part.sizes is not None]
         return replace(
@@ -119,7 +137,7 @@ class Table:
 
     def texts(self, column: int) -> list[str]:
         """Every cell of a column: for samples, not for whole tables."""
-        return [self.words.texts[code] for code in self.codes[:, column].tolist()]
+        return self.words.texts.take(self.codes[:, column].tolist())
 
     def title(self, column: int) -> str:
         return self.names[column] or f"column {column + 1}"

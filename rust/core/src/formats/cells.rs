@@ -27,7 +27,7 @@ pub struct Cells {
 impl Cells {
     fn add_row<'a>(&mut self, cells: impl Iterator<Item = &'a [u8]>, line: usize) {
         let start = self.codes.len();
-        self.codes.extend(cells.map(|cell| self.words.code(cell)));
+        self.codes.extend(cells.enumerate().map(|(column, cell)| self.words.code(cell, Some(column))));
         self.end_row(start, line);
     }
 
@@ -43,7 +43,7 @@ impl Cells {
         while rest.first() != Some(&b'"')
             && let Some(end) = rest.iter().position(|&byte| byte == separator || byte == b'\n')
         {
-            self.codes.push(self.words.code(&rest[..end]));
+            self.codes.push(self.words.code(&rest[..end], Some(self.codes.len() - start)));
             let last = rest[end] == b'\n';
             rest = &rest[end + 1..];
             if last {

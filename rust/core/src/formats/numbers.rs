@@ -1,5 +1,8 @@
 //! Numbers as people write them: `85.2%`, `1,234.5`, `1.234,5`, `0.91 ± 0.02`, `N/A`.
 
+use super::words::Texts;
+use crate::control::{Cancelled, Control};
+
 /// What a cell holds. The Python side has the same codes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u8)]
@@ -52,7 +55,18 @@ fn place(text: &str) -> Option<u16> {
 
 /// The kind of a trimmed cell, and its value with a decimal point and with a decimal comma (NaN for none).
 /// A percentage is not divided by 100.
-pub fn read(text: &str) -> (Kind, f64, f64) {
+fn read(text: &str) -> (Kind, f64, f64) {
+    if text.len() < 300
+        && text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.')
+        && let Ok(value) = text.parse()
+    {
+        // With a decimal comma, a point can only separate thousands.
+        let comma = match text.split_once('.') {
+            None => Some(value),
+            Some((_, fraction)) => (fraction.len() == 3).then(|| with_mark(text, ',')).flatten(),
+        };
+        return (Kind::Number, value, comma.unwrap_or(f64::NAN));
+    }
     // Tables in papers mark the best score with stars, and follow a mean with its spread.
     let bare = text.split(['±']).next().unwrap_or("").trim_matches(['*', ' ']);
     let number = bare.strip_suffix('%').map_or(bare, str::trim_end);
@@ -71,4 +85,23 @@ pub fn read(text: &str) -> (Kind, f64, f64) {
     }
     let gap = GAPS.iter().any(|gap| gap.eq_ignore_ascii_case(text));
     (if gap { Kind::Gap } else { Kind::Text }, f64::NAN, f64::NAN)
+}
+
+/// The kind of every text, its value with a decimal point, and its value with a decimal comma.
+pub type Numbers = (Vec<u8>, Vec<f64>, Vec<f64>);
+
+pub fn read_all(texts: &Texts, control: &Control) -> Result<Numbers, Cancelled> {
+    /// Texts in one task.
+    const BATCH: usize = 1 << 14;
+    let (mut kinds, mut points, mut commas) =
+        (vec![0; texts.count()], vec![0.0; texts.count()], vec![0.0; texts.count()]);
+    let tasks =
+        kinds.chunks_mut(BATCH).zip(points.chunks_mut(BATCH)).zip(commas.chunks_mut(BATCH)).enumerate();
+    control.map(tasks, |(batch, ((kinds, points), commas))| {
+        for k in 0..kinds.len() {
+            let (kind, point, comma) = read(texts.get(batch * BATCH + k).unwrap_or_default());
+            (kinds[k], points[k], commas[k]) = (kind as u8, point, comma);
+        }
+    })?;
+    Ok((kinds, points, commas))
 }

@@ -7,15 +7,15 @@ use crate::control::{Cancelled, Control};
 
 /// One ballot for each text, over the names that they hold. Blank names are left out.
 pub fn split(
-    texts: &[impl AsRef<str>],
+    texts: &[&str],
     before: &str,
     tie: Option<&str>,
     control: &Control,
 ) -> Result<(OwnedLists, Words), Cancelled> {
     let (mut lists, mut names) = (OwnedLists::default(), Words::default());
     for (ballot, text) in texts.iter().enumerate() {
-        for (level, group) in (0..).zip(text.as_ref().split(before)) {
-            let mut add = |name: &str| match names.code(name.as_bytes()) {
+        for (level, group) in (0..).zip(text.split(before)) {
+            let mut add = |name: &str| match names.code(name.as_bytes(), None) {
                 0 => {}
                 code => lists.push(code, level),
             };

@@ -1,29 +1,62 @@
-//! Numbers the distinct texts of a table, so that each is interpreted once however often it appears.
+//! Numbers the texts of a table, so that each is interpreted once however often it appears.
 
 use foldhash::HashMap;
 
+/// Texts end to end in one buffer.
+#[derive(Default)]
+pub struct Texts {
+    joined: String,
+    ends: Vec<usize>,
+}
+
+impl Texts {
+    pub fn count(&self) -> usize {
+        self.ends.len()
+    }
+
+    pub fn get(&self, code: usize) -> Option<&str> {
+        let end = *self.ends.get(code)?;
+        Some(&self.joined[code.checked_sub(1).map_or(0, |before| self.ends[before])..end])
+    }
+
+    pub fn push(&mut self, text: &str) -> u32 {
+        self.joined.push_str(text);
+        self.ends.push(self.joined.len());
+        self.ends.len() as u32 - 1
+    }
+}
+
+/// A column whose new texts lead by this many holds identifiers or measurements. Looking those up costs
+/// more than it saves, so from then on its texts get a new code each time.
+const MAX_LEAD: u32 = 1 << 12;
+
 /// Text 0 is the empty one. White space around a text is not part of it.
 pub struct Words {
-    pub texts: Vec<String>,
+    pub texts: Texts,
     codes: HashMap<Box<[u8]>, u32>,
     /// The codes of texts of one or two ASCII bytes, which ranks are; 0 where none is known yet.
     short: Vec<u32>,
+    /// For each column, the lead of its new texts, a known one counting as four.
+    leads: Vec<u32>,
 }
 
 impl Default for Words {
     fn default() -> Self {
-        Words { texts: vec![String::new()], codes: HashMap::default(), short: vec![0; 1 << 14] }
+        let mut texts = Texts::default();
+        texts.push("");
+        Words { texts, codes: HashMap::default(), short: vec![0; 1 << 14], leads: Vec::new() }
     }
 }
 
 impl Words {
+    /// The code of a cell. With no column, equal texts always get equal codes.
     #[inline(always)]
-    pub fn code(&mut self, text: &[u8]) -> u32 {
+    pub fn code(&mut self, text: &[u8], column: Option<usize>) -> u32 {
         let slot = match *text {
             [] => return 0,
             [only @ 0..128] => usize::from(only),
             [first @ 1..128, second @ 0..128] => usize::from(first) << 7 | usize::from(second),
-            _ => return self.look_up(text),
+            _ => return self.long_code(text, column),
         };
         if self.short[slot] == 0 {
             self.short[slot] = self.look_up(text);
@@ -32,16 +65,36 @@ impl Words {
     }
 
     #[inline(never)]
+    fn long_code(&mut self, bytes: &[u8], column: Option<usize>) -> u32 {
+        let Some(column) = column else { return self.look_up(bytes) };
+        if self.leads.len() <= column {
+            self.leads.resize(column + 1, 0);
+        }
+        if self.leads[column] >= MAX_LEAD {
+            return match str::from_utf8(bytes).unwrap_or_default().trim() {
+                "" => 0,
+                text => self.texts.push(text),
+            };
+        }
+        let known = self.texts.count();
+        let code = self.look_up(bytes);
+        self.leads[column] = if self.texts.count() > known {
+            self.leads[column] + 1
+        } else {
+            self.leads[column].saturating_sub(4)
+        };
+        code
+    }
+
     fn look_up(&mut self, bytes: &[u8]) -> u32 {
         if let Some(&code) = self.codes.get(bytes) {
             return code;
         }
         let text = String::from_utf8_lossy(bytes);
         let code = if text.trim().len() < text.len() {
-            self.code(text.trim().as_bytes())
+            self.code(text.trim().as_bytes(), None)
         } else {
-            self.texts.push(text.into_owned());
-            self.texts.len() as u32 - 1
+            self.texts.push(&text)
         };
         self.codes.insert(bytes.into(), code);
         code
