@@ -71,7 +71,7 @@ def _cell_text(cell: object) -> str:
 
 
 def _sheet_name(book: "CalamineWorkbook", sheet: Column | None) -> str:
-    """The sheet asked for, or else the only one that holds a table rather than nothing or a column of remarks."""
+    """The sheet asked for, or else the only one with a table rather than nothing or a column of remarks."""
     from python_calamine import SheetVisibleEnum
 
     names = book.sheet_names
@@ -106,14 +106,15 @@ def workbook(content: IO[bytes], request: Request, tally: Tally) -> Table:
 
     @lru_cache(maxsize=None, typed=True)
     def code(cell: object) -> int:
-        text = cell.value if isinstance(cell, CellError) else _cell_text(cell)
+        text = _cell_text(cell)
         if isinstance(cell, str):
             typed.add(text)
         elif isinstance(cell, float) and request.decimal:
             text = text.replace(".", request.decimal)
         return known.setdefault(text, len(known))
 
-    cells = np.array([list(map(code, row)) for row in rows], dtype=np.uint32, ndmin=2)
+    codes = [[code(cell.value if isinstance(cell, CellError) else cell) for cell in row] for row in rows]
+    cells = np.array(codes, dtype=np.uint32, ndmin=2)
     points_group = any(re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}", text) for text in typed)
     return Table(Words(list(known), request.decimal, points_group), cells, np.arange(1, len(cells) + 1))
 

@@ -26,9 +26,10 @@ impl Texts {
     }
 }
 
-/// A column whose new texts lead by this many holds identifiers or measurements. Looking those up costs
-/// more than it saves, so from then on its texts get a new code each time.
-const MAX_LEAD: u32 = 1 << 12;
+/// A column that brings this many new texts in a row holds identifiers or measurements. Looking those up costs
+/// more than it saves, so they get a new code each time, until one that is looked up proves to be known.
+const NEW_IN_A_ROW: u32 = 1 << 10;
+const LOOK_UP_EVERY: u32 = 64;
 
 /// Text 0 is the empty one. White space around a text is not part of it.
 pub struct Words {
@@ -36,15 +37,15 @@ pub struct Words {
     codes: HashMap<Box<[u8]>, u32>,
     /// The codes of texts of one or two ASCII bytes, which ranks are; 0 where none is known yet.
     short: Vec<u32>,
-    /// For each column, the lead of its new texts, a known one counting as four.
-    leads: Vec<u32>,
+    /// For each column, how many texts it has brought since a known one.
+    streaks: Vec<u32>,
 }
 
 impl Default for Words {
     fn default() -> Self {
         let mut texts = Texts::default();
         texts.push("");
-        Words { texts, codes: HashMap::default(), short: vec![0; 1 << 14], leads: Vec::new() }
+        Words { texts, codes: HashMap::default(), short: vec![0; 1 << 14], streaks: Vec::new() }
     }
 }
 
@@ -67,10 +68,12 @@ impl Words {
     #[inline(never)]
     fn long_code(&mut self, bytes: &[u8], column: Option<usize>) -> u32 {
         let Some(column) = column else { return self.look_up(bytes) };
-        if self.leads.len() <= column {
-            self.leads.resize(column + 1, 0);
+        if self.streaks.len() <= column {
+            self.streaks.resize(column + 1, 0);
         }
-        if self.leads[column] >= MAX_LEAD {
+        let streak = self.streaks[column];
+        self.streaks[column] = streak.wrapping_add(1);
+        if streak > NEW_IN_A_ROW && !streak.is_multiple_of(LOOK_UP_EVERY) {
             return match str::from_utf8(bytes).unwrap_or_default().trim() {
                 "" => 0,
                 text => self.texts.push(text),
@@ -78,11 +81,9 @@ impl Words {
         }
         let known = self.texts.count();
         let code = self.look_up(bytes);
-        self.leads[column] = if self.texts.count() > known {
-            self.leads[column] + 1
-        } else {
-            self.leads[column].saturating_sub(4)
-        };
+        if self.texts.count() == known {
+            self.streaks[column] = 0;
+        }
         code
     }
 
