@@ -19,7 +19,7 @@ TIE = frozenset("BC")
         (",A,B,C\n0,1,2,3\n1,2,1,3\n2,2,3,1\n", {}),
         ("who,A,B,C\nx,1,2,3\ny,2,1,3\nz,2,3,1\nTotal,5,6,7\n", {"layout": "ranks"}),
         (
-            "Timestamp,Rank [A],Rank [B],Rank [C],Happy?\nx,1st,2nd,3rd,4\ny,2nd,1st,3rd,1\nz,2nd,3rd,1st,2\n",
+            "Time,Rank [A],Rank [B],Rank [C],Happy?\nx,1st,2nd,3rd,4\ny,2nd,1st,3rd,1\nz,2nd,3rd,1st,2\n",
             {},
         ),
         ("RespondentID,Rank,,,Sex\n,A,B,C,Response\n91,1,2,3,f\n92,2,1,3,m\n93,2,3,1,f\n94,,,,m\n", {}),

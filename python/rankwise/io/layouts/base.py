@@ -77,9 +77,8 @@ class Layout:
 def require_complete(table: Table, sizes: Array, n_items: int) -> None:
     if (short := sizes < n_items).any():
         row = int(short.argmax())
-        raise ValueError(
-            f"{table.line(row)} ranks {sizes[row]:,} of the {n_items:,} items; pass {UNRANKED_MEANINGS}"
-        )
+        ranked = f"ranks {sizes[row]:,} of the {n_items:,} items"
+        raise ValueError(f"{table.line(row)} {ranked}; pass {UNRANKED_MEANINGS}")
 
 
 def with_spare(table: Table, columns: list[int], spare: list[int], tally: Tally) -> list[int]:

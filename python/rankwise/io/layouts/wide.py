@@ -50,7 +50,7 @@ class WideScores(Scores):
         return sorted(items, key=self.headers.index) if self.spare else list(items)
 
     def _without_summaries(self, table: Table, values: Floats, tally: Tally) -> tuple[Table, Floats]:
-        """Drops a row such as Average. An item may have such a name, so among items only the last row goes."""
+        """Drops a row such as Average. An item may be so named, so among items only the last row goes."""
         if self.label is None or not len(table):
             return table, values
         positions, labels = scores.row_names(table, self.label, "row")

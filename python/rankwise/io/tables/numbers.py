@@ -50,7 +50,7 @@ def numbers(table: Table, columns: Sequence[int], noun: str, *, places: bool = F
     codes, words = table.cells(columns), table.words
     if (reading := (_uses_comma(table, codes, columns), places)) not in words.readings:
         words.readings[reading] = _values(words, *reading)
-    values = words.readings[reading]
+    values: Array = words.readings[reading]
     if places and codes.size > len(values):
         # Where the places fit in half the bytes, which is nearly always, so does the table.
         with np.errstate(over="ignore"):
