@@ -1,5 +1,6 @@
 import dataclasses
 import os
+import typing
 from pathlib import Path
 
 import pytest
@@ -7,6 +8,7 @@ import typer
 
 from rankwise.cli.flags import as_flags, flag
 from rankwise.cli.main import app
+from rankwise.cli.reading import Reading
 from rankwise.io.request import CHOICES, Request
 
 COMMANDS = typer.main.get_command(app).commands
@@ -18,8 +20,11 @@ def test_every_command_takes_every_option_of_read(name):
     # Only a Dask array takes items, and no file is one.
     keywords = {field.name for field in dataclasses.fields(Request)} - {"source", "items"}
     assert set(map(flag, keywords)) <= set(options)
-    for keyword, choices in CHOICES.items():
-        assert tuple(options[flag(keyword)].type.choices) == choices
+
+
+def test_the_flags_offer_the_choices_of_read():
+    hints = typing.get_type_hints(Reading)
+    assert {name: typing.get_args(typing.get_args(hints[name])[0]) for name in CHOICES} == CHOICES
 
 
 @pytest.mark.parametrize("name", ["", *COMMANDS])

@@ -77,7 +77,7 @@ def test_other_optima_and_tiers():
     page = Page(build_report(rw.Rankings.from_orders([list("abcd"), list("acbd")])))
     assert sorted(row[1:] for row in page.rows["optima"][1:]) == [["b", "2\u20133"], ["c", "2\u20133"]]
     assert "1 equally good order" in page.texts["optima"]
-    assert re.search(r"Tier 1a\s+Tier 2(b c|c b)\s+Tier 3d", page.texts["tiers"])
+    assert re.search(r"Tier 1\s+a\s+Tier 2\s+(b c|c b)\s+Tier 3\s+d", page.texts["tiers"])
 
 
 def test_names_stay_text_and_nothing_is_loaded():

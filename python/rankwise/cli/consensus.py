@@ -9,7 +9,7 @@ import typer
 import rankwise as rw
 from rankwise.cli.flags import flag
 from rankwise.cli.lists import numbers, order_of
-from rankwise.cli.output import Answer, Output, UsageError
+from rankwise.cli.output import Answer, Output, UsageError, tell
 from rankwise.cli.reading import Files, Reading, check_targets, only_group
 from rankwise.cli.search import RandomState, Search, answer_groups, search_option, so_far, status_of
 from rankwise.consensus.result import Consensus
@@ -20,6 +20,9 @@ from rankwise.report.ties import Ties, find_ties
 
 TIES_SECONDS = 2.0
 """The time for other optima, over all groups, beyond what it takes to find the first one again."""
+
+MANY_ITEMS = 500
+"""Beyond this, a search with no time limit says how to end it."""
 
 
 def _rule(text: str, metavar: str, *names: str) -> Any:
@@ -84,7 +87,8 @@ def consensus_answer(best: Consensus, ties: Ties, interrupted: bool, notes: list
     highest, lowest = zip(*ties.places, strict=True) if ties.settled else (blank, blank)
     rows = {**table, "best": list(highest), "worst": list(lowest)}
     if ties.unique is False:
-        table["places"] = ["" if first == last else f"{first}-{last}" for first, last in ties.places]
+        places = ["" if first == last else f"{first}-{last}" for first, last in ties.places]
+        table = {"rank": table["rank"], "places": places, "item": table["item"]}
     fields = {
         "method": "kemeny",
         **proof_fields(best),
@@ -168,9 +172,10 @@ def consensus(
     rule: Rule,
     reading: Reading,
 ) -> int:
-    """Find the order that disagrees least with the voters, and prove it.
+    """Find the best order of the items, and prove it.
 
-    Its cost is the number of pairwise preferences that it goes against. Ctrl-C prints the best order so far.
+    The best order has the least cost: the number of pairwise preferences that it goes against.
+    Ctrl-C prints the best order so far.
 
     \b
     Examples:
@@ -185,6 +190,13 @@ def consensus(
     loaded = reading.load(files)
     if exact.certify is not None:
         only_group(loaded, "--certify")
+    largest = max(data.n_items for data in loaded.groups.values())
+    if rule.method == "kemeny" and search.time_limit is None and largest > MANY_ITEMS:
+        tell(
+            [
+                f"a proof for {largest:,} items may take long; --time-limit or Ctrl-C gives the best order so far"
+            ]
+        )
 
     def solve(data: Data, share: Search) -> Answer:
         if rule.method == "kemeny":

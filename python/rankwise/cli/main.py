@@ -6,16 +6,36 @@ import signal
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Annotated, NoReturn
+from typing import Annotated, Any, NoReturn
 
 import typer
+from typer.core import TyperCommand
 
 from rankwise import __version__
 from rankwise.cli import compare, consensus, convert, report, tiers, verify
 from rankwise.cli.flags import as_flags, spread
 from rankwise.cli.output import Status, tell
 
-app = typer.Typer(add_completion=False, context_settings={"help_option_names": ["-h", "--help"]})
+
+class _Command(TyperCommand):
+    """Plain help under headings. Rich's panels cut long flags short in a narrow terminal."""
+
+    def format_options(self, ctx: Any, formatter: Any) -> None:
+        sections: dict[str, list[tuple[str, str]]] = {}
+        for parameter in self.get_params(ctx):
+            heading = getattr(parameter, "rich_help_panel", None) or f"{parameter.param_type_name.title()}s"
+            if record := parameter.get_help_record(ctx):
+                sections.setdefault(heading, []).append(record)
+        for heading, records in sections.items():
+            with formatter.section(heading):
+                formatter.write_dl(records, col_max=24)
+
+
+app = typer.Typer(
+    add_completion=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
 for _command in (
     consensus.consensus,
     compare.compare,
@@ -24,7 +44,7 @@ for _command in (
     verify.verify,
     convert.convert,
 ):
-    app.command()(spread(_command))
+    app.command(cls=_Command)(spread(_command))
 
 
 def _show_version(asked: bool) -> None:

@@ -1,5 +1,6 @@
 """The flags that govern a search, and the loop that answers each group within them."""
 
+import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -8,7 +9,7 @@ from typing import Annotated, Any, TypeVar
 import typer
 
 from rankwise._display import count
-from rankwise._job import Interrupted, threads
+from rankwise._job import QUIET_SECONDS, Interrupted, threads
 from rankwise._options import real
 from rankwise.cli.output import Answer, Output, Status, tell
 from rankwise.data.inputs import Data
@@ -43,6 +44,9 @@ class Search:
         if self.time_limit is not None:
             real(self.time_limit, "time_limit")
 
+    def shows_progress(self, elapsed: float) -> bool:
+        return sys.stderr.isatty() and elapsed > QUIET_SECONDS if self.progress is None else self.progress
+
     def keywords(self) -> dict[str, Any]:
         return dict(vars(self))
 
@@ -72,6 +76,8 @@ def answer_groups(
     answers: dict[Any, Answer] = {}
     status = Status.DONE
     for group, data in loaded.groups.items():
+        if group is not None and search.shows_progress(time.perf_counter() - start):
+            tell([f"starting {group} ({len(answers) + 1:,} of {len(loaded.groups):,})"])
         share = search.time_limit
         if share is not None:
             share = max(share - (time.perf_counter() - start), 0) / (len(loaded.groups) - len(answers))

@@ -94,7 +94,7 @@ def _answer(data: Data, search: Search, wanted: Wanted) -> Answer:
 
 
 def tiers(*, files: Files = None, wanted: Wanted, output: Output, search: Search, reading: Reading) -> int:
-    """Group the items into ordered tiers, with no order inside a tier.
+    """Group the items into ordered tiers.
 
     By default these are the tiers that fit the pairwise shares best. The distortion is the mean number of
     pairs that a voter orders against the tiers; the dimension is the number of orders that respect them,

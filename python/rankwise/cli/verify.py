@@ -19,8 +19,9 @@ def verify(
     as_json: Annotated[bool, typer.Option("--json", help="One JSON object.")] = False,
     reading: Reading,
 ) -> int:
-    """Check a proof of optimality in exact integers, without the solver.
+    """Check a proof of optimality.
 
+    The check is in exact integers, and shares no code with the solver.
     Give the reading flags that the certificate was made with. The exit status is 4 if it is rejected.
 
     \b

@@ -142,6 +142,8 @@ def build_report(
     try:
         if best.optimal:
             ties = find_ties(pairs, best, _share(run, TIES_SHARE), n_jobs, progress)
+        # Otherwise the summaries would search for this again, outside the time limit.
+        vars(best)["unique"] = ties.unique
         with run:
             rules = _rules(data, best, run, seed)
         if pairs.n_items > MAX_TIER_ITEMS:

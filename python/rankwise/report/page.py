@@ -95,6 +95,7 @@ class Report:
             best=best,
             order=best.order,
             n=len(rows),
+            name_width=int(np.quantile([len(plain(item)) for item in best.order], 0.9)),
             votes=self.data if isinstance(self.data, Rankings) else None,
             intervals=None if self.intervals is None else self.intervals.to_dict(),
             tiers=[sorted(bucket, key=place.__getitem__) for bucket in buckets],
