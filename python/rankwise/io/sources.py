@@ -33,18 +33,19 @@ _OPENINGS = {
 class Opened:
     """A stream of bytes whose first part is at hand."""
 
-    def __init__(self, stream: IO[Any], name: str, encoding: str | None) -> None:
+    def __init__(self, stream: IO[Any], name: str, encoding: str | None, size: int = 0) -> None:
         self.stream, self.encoding, self._ended = stream, encoding, False
         self.suffix = os.path.splitext(name.lower().removesuffix(".gz"))[1][1:]
-        self.head = self._next_part()
+        # A small file of known size needs no buffer for a whole part, which would cost more than parsing it.
+        self.head = self._next_part(min(size + 1, PART_BYTES) if size else PART_BYTES)
         self.container = _MAGIC.get(self.head[:4], "text")
 
-    def _next_part(self) -> bytes:
+    def _next_part(self, size: int) -> bytes:
         if self._ended:
             return b""
-        part = self.stream.read(PART_BYTES)
+        part = self.stream.read(size)
         # Asking again would cost a large buffer, and only a raw stream stops short before its end.
-        self._ended = len(part) < PART_BYTES and not isinstance(self.stream, io.RawIOBase)
+        self._ended = len(part) < size and not isinstance(self.stream, io.RawIOBase)
         if isinstance(part, str):
             self.encoding = "utf-8"
             return part.encode()
@@ -77,7 +78,7 @@ class Opened:
         decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)(), translate=True)
         part, line = self.head, 1
         while part:
-            following = self._next_part()
+            following = self._next_part(PART_BYTES)
             try:
                 text = decoder.decode(part, final=not following)
             except UnicodeError as error:
@@ -130,16 +131,16 @@ def name_of(source: Any) -> str:
 @contextmanager
 def opened(source: Any, encoding: str | None, *, in_parts: bool = False) -> Iterator[Opened]:
     """The source, unpacked if its name ends in ``.gz``. A stream that the caller opened stays open."""
-    name = name_of(source)
+    name, size = name_of(source), 0
     with ExitStack() as stack:
         if isinstance(source, str) and source == "-":
             source = getattr(sys.stdin, "buffer", sys.stdin)
         elif is_path(source):
             source = stack.enter_context(open(source, "rb"))
-            if not in_parts and os.fstat(source.fileno()).st_size > MAX_BYTES:
+            if (size := os.fstat(source.fileno()).st_size) > MAX_BYTES and not in_parts:
                 raise ValueError(TOO_LARGE)
         if not name.lower().endswith(".gz"):
-            yield Opened(source, name, encoding)
+            yield Opened(source, name, encoding, size)
             return
         import gzip
         import zlib

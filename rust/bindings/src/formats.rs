@@ -27,13 +27,15 @@ fn parse<R: Send>(
 }
 
 /// The items' numbers and names, the ballots and their counts.
+type Profile<'py, 'a> = (Vec<u64>, Vec<&'a str>, ListArrays<'py>, Vector<'py, i64>);
+
 #[pyfunction]
 fn parse_preflib<'py, 'a>(
     py: Python<'py>,
     text: &'a str,
     max_items: usize,
     job: Job,
-) -> PyResult<(Vec<u64>, Vec<&'a str>, ListArrays<'py>, Vector<'py, i64>)> {
+) -> PyResult<Profile<'py, 'a>> {
     let profile = parse(py, job, |control| preflib::parse(text, max_items, control))?;
     Ok((profile.numbers, profile.names, list_arrays(py, profile.lists), profile.counts.into_pyarray(py)))
 }

@@ -48,7 +48,7 @@ class Offer:
 
 
 class Layout:
-    """Turns rows into data. It is made once from a sample, then applied to each part or group of the table."""
+    """Turns rows into data. It is made from a sample, then applied to each part or group of the table."""
 
     name: str
     used: list[int]

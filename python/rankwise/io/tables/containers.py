@@ -77,7 +77,10 @@ def _sheet_name(book: "CalamineWorkbook", sheet: Column | None) -> str:
     names = book.sheet_names
     if sheet is None:
         shown = [meta.name for meta in book.sheets_metadata if meta.visible == SheetVisibleEnum.Visible]
-        widths = [min(2, book.get_sheet_by_name(name).width) if len(shown) > 1 else 2 for name in shown]
+        widths = [
+            min(2, book.get_sheet_by_name(name, load_merged_cells=False).width) if len(shown) > 1 else 2
+            for name in shown
+        ]
         if widths.count(widest := max(widths, default=0)) != 1:
             raise ValueError(f"choose one of its sheets with sheet=: {listing(names)}")
         return shown[widths.index(widest)]
@@ -97,7 +100,8 @@ def workbook(content: IO[bytes], request: Request, tally: Tally) -> Table:
     try:
         book = CalamineWorkbook.from_filelike(content)
         sheet = _sheet_name(book, request.sheet)
-        rows = book.get_sheet_by_name(sheet).to_python(skip_empty_area=False, preserve_errors=True)
+        grid = book.get_sheet_by_name(sheet, load_merged_cells=False)
+        rows = grid.to_python(skip_empty_area=False, preserve_errors=True)
     except CalamineError as error:
         raise ValueError(f"it is no readable workbook ({error}); save it again as xlsx or CSV") from None
     if len(book.sheet_names) > 1:

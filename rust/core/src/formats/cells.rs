@@ -145,7 +145,7 @@ pub fn spaced(text: &str, control: &Control) -> Result<Cells, Error> {
     let mut cells = Cells { consumed: text.len(), ..Cells::default() };
     for (line, text) in super::lines(text) {
         cells.add_row(text.split_whitespace().map(str::as_bytes), line);
-        if cells.lines.len() % (CHECK_EVERY / 64) == 0 {
+        if cells.lines.len().is_multiple_of(CHECK_EVERY / 64) {
             control.check()?;
         }
     }

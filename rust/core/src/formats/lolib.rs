@@ -35,7 +35,7 @@ pub fn parse(text: &str, max_items: usize, control: &Control) -> Result<(usize, 
             }
         };
         cells.push(wins);
-        if cells.len() % (CHECK_EVERY / 4) == 0 {
+        if cells.len().is_multiple_of(CHECK_EVERY / 4) {
             control.check()?;
         }
     }
