@@ -4,14 +4,13 @@ import typing
 from pathlib import Path
 
 import pytest
-import typer
 
 from rankwise.cli.flags import as_flags, flag
 from rankwise.cli.main import app
 from rankwise.cli.reading import Reading
 from rankwise.io.request import CHOICES, Request
 
-COMMANDS = typer.main.get_command(app).commands
+COMMANDS = app.commands
 
 
 @pytest.mark.parametrize("name", COMMANDS)
@@ -32,6 +31,7 @@ def test_help_has_examples(command, name):
     done = command(f"{name} --help")
     assert done.status == 0
     assert f"  rankwise {name}" in done.out
+    assert not name or "standard input" in " ".join(done.out.split("Arguments:")[1].split())
 
 
 @pytest.mark.parametrize(

@@ -2,10 +2,9 @@
 
 from typing import Annotated
 
-import typer
-
 import rankwise as rw
 from rankwise.cli.consensus import proof_fields
+from rankwise.cli.declare import Flag
 from rankwise.cli.output import Answer, Output
 from rankwise.cli.reading import Files, Reading, check_targets
 from rankwise.cli.search import RandomState, Search, answer_groups, so_far, status_of
@@ -28,11 +27,11 @@ def _answer(data: Data, search: Search, methods: list[str] | None, seed: int) ->
 
 def compare(
     *,
-    files: Files = None,
+    files: Files = (),
     methods: Annotated[
-        list[str] | None,
-        typer.Option("--methods", "--method", metavar="LIST", help="The rules, as A,B,C; all by default."),
-    ] = None,
+        tuple[str, ...],
+        Flag("The rules, as A,B,C; all by default.", "--methods", "--method", metavar="LIST"),
+    ] = (),
     output: Output,
     search: Search,
     random_state: RandomState = 0,

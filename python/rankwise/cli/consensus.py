@@ -4,12 +4,14 @@ import math
 from dataclasses import dataclass
 from typing import Annotated, Any
 
-import typer
+from click import UsageError
 
 import rankwise as rw
+from rankwise._options import real
+from rankwise.cli.declare import Flag
 from rankwise.cli.flags import flag
 from rankwise.cli.lists import numbers, order_of
-from rankwise.cli.output import Answer, Output, UsageError, tell
+from rankwise.cli.output import Answer, Output, tell
 from rankwise.cli.reading import Files, Reading, check_targets, only_group
 from rankwise.cli.search import RandomState, Search, answer_groups, search_option, so_far, status_of
 from rankwise.consensus.result import Consensus
@@ -25,8 +27,8 @@ MANY_ITEMS = 500
 """Beyond this, a search with no time limit says how to end it."""
 
 
-def _rule(text: str, metavar: str, *names: str) -> Any:
-    return typer.Option(*names, help=text, metavar=metavar, rich_help_panel="Other rules")
+def _rule(text: str, metavar: str, *names: str) -> Flag:
+    return Flag(text, *names, metavar=metavar, section="Other rules")
 
 
 @dataclass(frozen=True)
@@ -48,11 +50,9 @@ class Exact:
     ] = None
     ties_time_limit: Annotated[
         float | None,
-        typer.Option(
-            help="The time for finding other optima; by default 2 s more than twice the search took.",
+        search_option(
+            "The time for finding other optima; by default 2 s more than twice the search took.",
             metavar="SECONDS",
-            min=0,
-            rich_help_panel="Search",
         ),
     ] = None
 
@@ -158,13 +158,15 @@ def _refuse_unused(rule: Rule, exact: Exact, search: Search) -> None:
     for name, value in unused.items():
         if value is not None and name != "method":
             raise UsageError(f"{flag(name)} does not apply to --method {rule.method}")
+    if exact.ties_time_limit is not None:
+        real(exact.ties_time_limit, "--ties-time-limit")
     if exact.certify == "-":
         raise UsageError("--certify takes the name of a file")
 
 
 def consensus(
     *,
-    files: Files = None,
+    files: Files = (),
     output: Output,
     search: Search,
     exact: Exact,
@@ -186,17 +188,13 @@ def consensus(
       rankwise consensus runs/ --unranked last --time-limit 60 -o fused.run
     """
     _refuse_unused(rule, exact, search)
-    check_targets([output.path, exact.certify], [*(files or []), *filter(None, [exact.center, rule.start])])
+    check_targets([output.path, exact.certify], [*files, *filter(None, [exact.center, rule.start])])
     loaded = reading.load(files)
     if exact.certify is not None:
         only_group(loaded, "--certify")
     largest = max(data.n_items for data in loaded.groups.values())
     if rule.method == "kemeny" and search.time_limit is None and largest > MANY_ITEMS:
-        tell(
-            [
-                f"a proof for {largest:,} items may take long; --time-limit or Ctrl-C gives the best order so far"
-            ]
-        )
+        tell([f"{largest:,} items may take long to prove; --time-limit or Ctrl-C gives the best so far"])
 
     def solve(data: Data, share: Search) -> Answer:
         if rule.method == "kemeny":

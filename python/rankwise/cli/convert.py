@@ -5,10 +5,11 @@ import re
 from contextlib import redirect_stdout
 from typing import Annotated, Literal
 
-import typer
+from click import UsageError
 
 import rankwise as rw
-from rankwise.cli.output import Status, UsageError, print_data, tell
+from rankwise.cli.declare import Flag, Operand
+from rankwise.cli.output import Status, print_data, tell
 from rankwise.cli.reading import Reading, check_targets, only_group
 
 
@@ -16,24 +17,22 @@ def convert(
     *,
     file: Annotated[
         str | None,
-        typer.Argument(metavar="FILE", help="Any file that `consensus` reads; - for standard input."),
+        Operand("Any file that `consensus` reads; - for standard input.", metavar="FILE"),
     ] = None,
     target: Annotated[
         str | None,
-        typer.Argument(
-            metavar="OUTPUT",
-            help="Its ending gives the format: .csv, .tsv, or PrefLib's .soc, .soi, .toc and .toi. "
+        Operand(
+            "Its ending gives the format: .csv, .tsv, or PrefLib's .soc, .soi, .toc and .toi. "
             "Standard output by default.",
+            metavar="OUTPUT",
         ),
     ] = None,
-    output: Annotated[
-        str | None, typer.Option("--output", "-o", metavar="PATH", help="The same as OUTPUT.")
-    ] = None,
+    output: Annotated[str | None, Flag("The same as OUTPUT.", "--output", "-o", metavar="PATH")] = None,
     to: Annotated[
         Literal["ranks", "orders", "matrix", "preflib"] | None,
-        typer.Option(
+        Flag(
+            "ranks, orders, matrix or preflib. By default, ranks for ballots and matrix for battles.",
             metavar="LAYOUT",
-            help="ranks, orders, matrix or preflib. By default, ranks for ballots and matrix for battles.",
         ),
     ] = None,
     reading: Reading,

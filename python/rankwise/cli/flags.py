@@ -1,11 +1,8 @@
-"""Flags that several commands share, and the library's keywords spelled as flags."""
+"""The library's keywords, spelled as flags."""
 
-import inspect
 import re
 import shlex
-from collections.abc import Callable
-from dataclasses import fields, is_dataclass
-from typing import Any
+from dataclasses import fields
 
 from rankwise.io.request import Request
 
@@ -49,30 +46,3 @@ def as_flags(message: str) -> str:
     for phrase, spelling in _PHRASES.items():
         message = message.replace(phrase, spelling)
     return _MENTION.sub(_spell, message)
-
-
-def spread(command: Callable[..., int]) -> Callable[..., int]:
-    """The command as Typer takes it: in place of each parameter that is a dataclass, that class's fields."""
-    groups: dict[str, tuple[Any, list[str]]] = {}
-    parameters: list[inspect.Parameter] = []
-    for name, parameter in inspect.signature(command).parameters.items():
-        if isinstance(group := parameter.annotation, type) and is_dataclass(group):
-            own = inspect.signature(group).parameters
-            groups[name] = group, list(own)
-            parameters += own.values()
-        else:
-            parameters.append(parameter)
-
-    def call(**values: Any) -> int:
-        built = {
-            name: group(**{field: values.pop(field) for field in own})
-            for name, (group, own) in groups.items()
-        }
-        return command(**built, **values)
-
-    call.__name__, call.__doc__ = command.__name__, command.__doc__
-    call.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
-    call.__dict__["__signature__"] = inspect.Signature(
-        [parameter.replace(kind=parameter.KEYWORD_ONLY) for parameter in parameters]
-    )
-    return call

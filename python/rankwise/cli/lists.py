@@ -6,9 +6,10 @@ import re
 from collections.abc import Callable
 from typing import TypeVar
 
+from click import UsageError
+
 import rankwise as rw
 from rankwise._types import Label
-from rankwise.cli.output import UsageError
 from rankwise.data.inputs import Data
 
 _Number = TypeVar("_Number", int, float)

@@ -6,59 +6,35 @@ import signal
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Annotated, Any, NoReturn
+from typing import NoReturn
 
-import typer
-from typer.core import TyperCommand
+import click
 
 from rankwise import __version__
-from rankwise.cli import compare, consensus, convert, report, tiers, verify
-from rankwise.cli.flags import as_flags, spread
+from rankwise.cli.compare import compare
+from rankwise.cli.consensus import consensus
+from rankwise.cli.convert import convert
+from rankwise.cli.declare import Command
+from rankwise.cli.flags import as_flags
 from rankwise.cli.output import Status, tell
+from rankwise.cli.report import report
+from rankwise.cli.tiers import tiers
+from rankwise.cli.verify import verify
 
 
-class _Command(TyperCommand):
-    """Plain help under headings. Rich's panels cut long flags short in a narrow terminal."""
-
-    def format_options(self, ctx: Any, formatter: Any) -> None:
-        sections: dict[str, list[tuple[str, str]]] = {}
-        for parameter in self.get_params(ctx):
-            heading = getattr(parameter, "rich_help_panel", None) or f"{parameter.param_type_name.title()}s"
-            if record := parameter.get_help_record(ctx):
-                sections.setdefault(heading, []).append(record)
-        for heading, records in sections.items():
-            with formatter.section(heading):
-                formatter.write_dl(records, col_max=24)
-
-
-app = typer.Typer(
-    add_completion=False,
-    rich_markup_mode=None,
+@click.group(
+    commands=[
+        Command(consensus),
+        Command(compare),
+        Command(tiers),
+        Command(report),
+        Command(verify),
+        Command(convert),
+    ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
-for _command in (
-    consensus.consensus,
-    compare.compare,
-    tiers.tiers,
-    report.report,
-    verify.verify,
-    convert.convert,
-):
-    app.command(cls=_Command)(spread(_command))
-
-
-def _show_version(asked: bool) -> None:
-    if asked:
-        print(f"rankwise {__version__}")
-        raise typer.Exit
-
-
-@app.callback()
-def _rankwise(
-    version: Annotated[
-        bool, typer.Option("--version", help="Show the version.", callback=_show_version, is_eager=True)
-    ] = False,
-) -> None:
+@click.version_option(__version__, message="rankwise %(version)s")
+def app() -> None:
     """Rank items from ballots, score tables or pairwise battles, with proof.
 
     \b
@@ -83,11 +59,9 @@ def _fail(message: str, status: Status) -> int:
 def run(arguments: Sequence[str]) -> int:
     """Run one command, and return its exit status."""
     try:
-        status = typer.main.get_command(app).main(
-            list(arguments) or ["--help"], prog_name="rankwise", standalone_mode=False
-        )
+        status = app.main(list(arguments) or ["--help"], prog_name="rankwise", standalone_mode=False)
         sys.stdout.flush()
-    except typer.TyperException as error:
+    except click.ClickException as error:
         return _fail(f"{' '.join(error.format_message().split()).rstrip('.')} (see --help)", Status.USAGE)
     except OSError as error:
         place = "" if error.filename is None else f"{os.fsdecode(error.filename)}: "
@@ -96,7 +70,7 @@ def run(arguments: Sequence[str]) -> int:
         return _fail(as_flags(str(error)), Status.BAD_INPUT)
     except MemoryError:
         return _fail("out of memory; keep fewer items, or count in parts with --pairwise", Status.BAD_INPUT)
-    except KeyboardInterrupt:
+    except (click.Abort, KeyboardInterrupt):
         status = Status.INTERRUPTED
     if status == Status.INTERRUPTED:
         tell(["interrupted"])

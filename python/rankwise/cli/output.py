@@ -8,9 +8,10 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import Annotated, Any, Literal
 
-import typer
+from click import UsageError
 
 from rankwise._display import plain, text_table
+from rankwise.cli.declare import Flag
 from rankwise.io import Account, csv_text, write_text
 
 Format = Literal["table", "json", "csv", "tsv", "run"]
@@ -28,10 +29,6 @@ class Status(IntEnum):
     NOT_PROVED = 3
     REJECTED = 4
     INTERRUPTED = 130
-
-
-class UsageError(typer.TyperException):
-    """Flags that do not go together."""
 
 
 @dataclass(frozen=True)
@@ -93,8 +90,8 @@ def _csv_text(answers: Mapping[Any, Answer], noun: str, separator: str) -> str:
     return csv_text(columns, separator=separator)
 
 
-def _output(text: str, *names: str, metavar: str | None = None) -> Any:
-    return typer.Option(*names, help=text, metavar=metavar, rich_help_panel="Output")
+def _output(text: str, *names: str, metavar: str | None = None) -> Flag:
+    return Flag(text, *names, metavar=metavar, section="Output")
 
 
 @dataclass(frozen=True)

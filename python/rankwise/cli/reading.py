@@ -8,35 +8,35 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Annotated, Any, Literal
 
-import typer
+from click import UsageError
 
+from rankwise.cli.declare import Flag, Operand
 from rankwise.cli.flags import as_flags, flag
-from rankwise.cli.output import UsageError
 from rankwise.data.inputs import Data
 from rankwise.io import Account, Loaded, load
 from rankwise.io.account import listing
 
 Files = Annotated[
-    list[str] | None,
-    typer.Argument(
-        metavar="FILE",
-        help="CSV, TSV, a workbook, Parquet, PrefLib or LOLIB; - for standard input; or TREC runs, as "
+    tuple[str, ...],
+    Operand(
+        "CSV, TSV, a workbook, Parquet, PrefLib or LOLIB; - for standard input; or TREC runs, as "
         "several files or a folder.",
+        metavar="FILE",
     ),
 ]
 
 
-def _reading(text: str, *names: str, metavar: str | None = None) -> Any:
-    return typer.Option(*names, help=text, metavar=metavar, rich_help_panel="What the data mean")
+def _reading(text: str, *names: str, metavar: str | None = None) -> Flag:
+    return Flag(text, *names, metavar=metavar, section="What the data mean")
 
 
-def _choosing(text: str, *names: str, metavar: str = "COLUMN") -> Any:
+def _choosing(text: str, *names: str, metavar: str = "COLUMN") -> Flag:
     panel = "Columns (by name, pattern with *, or position from 1) and rows"
-    return typer.Option(*names, help=text, metavar=metavar, rich_help_panel=panel)
+    return Flag(text, *names, metavar=metavar, section=panel)
 
 
-def _parsing(text: str, metavar: str) -> Any:
-    return typer.Option(help=text, metavar=metavar, rich_help_panel="File details (found by default)")
+def _parsing(text: str, metavar: str) -> Flag:
+    return Flag(text, metavar=metavar, section="File details (found by default)")
 
 
 @dataclass(frozen=True)
@@ -62,10 +62,10 @@ class Reading:
         bool | None, _reading("The direction of scores.", "--higher-is-better/--lower-is-better")
     ] = None
     higher_is_better_for: Annotated[
-        list[str] | None,
+        tuple[str, ...],
         _reading("The direction of one benchmark, or a pattern; may repeat.", metavar="NAME"),
-    ] = None
-    lower_is_better_for: Annotated[list[str] | None, _reading("Likewise.", metavar="NAME")] = None
+    ] = ()
+    lower_is_better_for: Annotated[tuple[str, ...], _reading("Likewise.", metavar="NAME")] = ()
     items_in: Annotated[
         Literal["rows", "columns"] | None,
         _reading("Whether a wide table has its items in rows or columns.", metavar="SIDE"),
@@ -89,17 +89,17 @@ class Reading:
         bool, _reading("Keep only pair counts, so that a table of any length fits in memory.", "--pairwise")
     ] = False
     columns: Annotated[
-        list[str] | None, _choosing("The columns to read, such as a,b or 10-15; may repeat.", metavar="LIST")
-    ] = None
-    ignore: Annotated[list[str] | None, _choosing("Columns to leave out; may repeat.", metavar="LIST")] = None
+        tuple[str, ...], _choosing("The columns to read, such as a,b or 10-15; may repeat.", metavar="LIST")
+    ] = ()
+    ignore: Annotated[tuple[str, ...], _choosing("Columns to leave out; may repeat.", metavar="LIST")] = ()
     weight: Annotated[str | None, _choosing("How many voters each row stands for.")] = None
     item: Annotated[str | None, _choosing("In a table with one score or rank per row: the item.")] = None
     voter: Annotated[str | None, _choosing("Likewise, the voter or benchmark.")] = None
     value: Annotated[str | None, _choosing("Likewise, the score or rank.")] = None
     where: Annotated[
-        list[str] | None,
+        tuple[str, ...],
         _choosing("Keep rows with COLUMN=VALUE or COLUMN!=VALUE; may repeat.", metavar="TEST"),
-    ] = None
+    ] = ()
     group_by: Annotated[str | None, _choosing("Give each value of this column its own result.")] = None
     group: Annotated[str | None, _choosing("Keep only this group or TREC topic.", metavar="NAME")] = None
     sheet: Annotated[str | None, _parsing("The sheet of a workbook, by name or position.", "NAME")] = None
@@ -110,7 +110,7 @@ class Reading:
     skip_rows: Annotated[int | None, _parsing("How many rows lie above the header.", "N")] = None
 
     def _keywords(self) -> dict[str, Any]:
-        keywords = {name: value for name, value in vars(self).items() if value is not None}
+        keywords = {name: value for name, value in vars(self).items() if value not in (None, ())}
         for own in ("example", "group", *["pairwise"] * (not self.pairwise)):
             keywords.pop(own, None)
         higher, lower = keywords.pop("higher_is_better_for", []), keywords.pop("lower_is_better_for", [])
@@ -121,7 +121,7 @@ class Reading:
             keywords["higher_is_better"] = others | dict.fromkeys(higher, True) | dict.fromkeys(lower, False)
         return keywords
 
-    def load(self, files: Sequence[str] | None) -> Loaded:
+    def load(self, files: Sequence[str]) -> Loaded:
         """The data, with an account that speaks of flags."""
         keywords = self._keywords()
         if self.example:
@@ -172,7 +172,7 @@ def _stats(inputs: Sequence[str]) -> Iterator[os.stat_result]:
                 yield os.stat(name)
 
 
-def check_targets(targets: Sequence[str | None], inputs: Sequence[str] | None) -> None:
+def check_targets(targets: Sequence[str | None], inputs: Sequence[str]) -> None:
     """Before any work, refuse to write over an input, under any of its names, or where no file can be."""
     paths = [target for target in targets if target is not None and target != "-"]
     if len(set(map(os.path.realpath, paths))) < len(paths):
@@ -185,7 +185,7 @@ def check_targets(targets: Sequence[str | None], inputs: Sequence[str] | None) -
             if not os.path.isdir(folder):
                 raise ValueError(f"cannot write {path}: its folder does not exist")
         elif stat.S_ISREG((own := os.stat(path)).st_mode) and any(
-            os.path.samestat(own, other) for other in _stats(inputs or [])
+            os.path.samestat(own, other) for other in _stats(inputs)
         ):
             raise ValueError(f"{path} is an input, and is never overwritten; write to another file")
         if not os.access(path if os.path.exists(path) else folder, os.W_OK):

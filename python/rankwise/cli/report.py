@@ -2,10 +2,9 @@
 
 from typing import Annotated, Literal
 
-import typer
-
 from rankwise._job import Interrupted
 from rankwise.cli.consensus import consensus_answer
+from rankwise.cli.declare import Flag
 from rankwise.cli.flags import as_flags
 from rankwise.cli.output import Output, Status, print_data, tell
 from rankwise.cli.reading import Files, Reading, check_targets, only_group
@@ -16,19 +15,19 @@ from rankwise.report.ties import Ties
 
 def report(
     *,
-    files: Files = None,
+    files: Files = (),
     output: Annotated[
-        str, typer.Option("--output", "-o", metavar="PATH", help="The page to write; - for standard output.")
+        str, Flag("The page to write; - for standard output.", "--output", "-o", metavar="PATH")
     ] = "report.html",
-    title: Annotated[str | None, typer.Option(metavar="TEXT", help="By default, the file's name.")] = None,
-    n_resamples: Annotated[int, typer.Option(metavar="N", help="Resamples for the rank intervals.")] = 1000,
-    confidence: Annotated[float, typer.Option(metavar="SHARE", help="Of the rank intervals.")] = 0.95,
+    title: Annotated[str | None, Flag("By default, the file's name.", metavar="TEXT")] = None,
+    n_resamples: Annotated[int, Flag("Resamples for the rank intervals.", metavar="N")] = 1000,
+    confidence: Annotated[float, Flag("Of the rank intervals.", metavar="SHARE")] = 0.95,
     resample: Annotated[
         Literal["voters", "ballots", "comparisons"] | None,
-        typer.Option(
-            metavar="UNIT",
-            help="voters, ballots or comparisons. A matrix gets intervals only with comparisons, which takes "
+        Flag(
+            "voters, ballots or comparisons. A matrix gets intervals only with comparisons, which takes "
             "them as independent.",
+            metavar="UNIT",
         ),
     ] = None,
     search: Search,

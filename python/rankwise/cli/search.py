@@ -6,11 +6,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Annotated, Any, TypeVar
 
-import typer
-
 from rankwise._display import count
 from rankwise._job import QUIET_SECONDS, Interrupted, threads
 from rankwise._options import real
+from rankwise.cli.declare import Flag
 from rankwise.cli.output import Answer, Output, Status, tell
 from rankwise.data.inputs import Data
 from rankwise.io import Loaded
@@ -18,8 +17,8 @@ from rankwise.io import Loaded
 _Result = TypeVar("_Result")
 
 
-def search_option(text: str, *names: str, metavar: str | None = None) -> Any:
-    return typer.Option(*names, help=text, metavar=metavar, rich_help_panel="Search")
+def search_option(text: str, *names: str, metavar: str | None = None) -> Flag:
+    return Flag(text, *names, metavar=metavar, section="Search")
 
 
 RandomState = Annotated[int, search_option("The seed of every random choice.", metavar="N")]

@@ -3,13 +3,14 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated, Any
 
-import typer
+from click import UsageError
 
 import rankwise as rw
 from rankwise.cli.consensus import proof_fields
+from rankwise.cli.declare import Flag
 from rankwise.cli.flags import as_flags, flag
 from rankwise.cli.lists import numbers
-from rankwise.cli.output import Answer, Output, UsageError
+from rankwise.cli.output import Answer, Output
 from rankwise.cli.reading import Files, Reading, check_targets
 from rankwise.cli.search import Search, answer_groups, so_far, status_of
 from rankwise.data.inputs import Data
@@ -21,8 +22,8 @@ MAX_JSON_DIMENSION = 10**308
 """Most readers of JSON hold no larger number."""
 
 
-def _option(text: str, metavar: str, *names: str) -> Any:
-    return typer.Option(*names, help=text, metavar=metavar, rich_help_panel="Tiers")
+def _option(text: str, metavar: str, *names: str) -> Flag:
+    return Flag(text, *names, metavar=metavar, section="Tiers")
 
 
 @dataclass(frozen=True)
@@ -93,7 +94,7 @@ def _answer(data: Data, search: Search, wanted: Wanted) -> Answer:
     return Answer(found.to_dict(), found.summary(), fields, status_of(found.optimal, interrupted))
 
 
-def tiers(*, files: Files = None, wanted: Wanted, output: Output, search: Search, reading: Reading) -> int:
+def tiers(*, files: Files = (), wanted: Wanted, output: Output, search: Search, reading: Reading) -> int:
     """Group the items into ordered tiers.
 
     By default these are the tiers that fit the pairwise shares best. The distortion is the mean number of

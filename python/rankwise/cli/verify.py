@@ -2,21 +2,20 @@
 
 from typing import Annotated, Any
 
-import typer
+from click import UsageError
 
 import rankwise as rw
 from rankwise._display import number
-from rankwise.cli.output import Status, UsageError, tell
+from rankwise.cli.declare import Flag, Operand
+from rankwise.cli.output import Status, tell
 from rankwise.cli.reading import Files, Reading, only_group
 
 
 def verify(
     *,
-    files: Files = None,
-    certificate: Annotated[
-        str, typer.Argument(metavar="CERTIFICATE", help="The file that `consensus --certify` wrote.")
-    ],
-    as_json: Annotated[bool, typer.Option("--json", help="One JSON object.")] = False,
+    files: Files = (),
+    certificate: Annotated[str, Operand("The file that `consensus --certify` wrote.", metavar="CERTIFICATE")],
+    as_json: Annotated[bool, Flag("One JSON object.", "--json")] = False,
     reading: Reading,
 ) -> int:
     """Check a proof of optimality.
