@@ -19,12 +19,16 @@ from rankwise.learn.base import Ranker
 AGGREGATIONS = ("probabilities", "vote")
 
 
-def in_parallel(tasks: Iterable[Any], n_jobs: int | None) -> Iterator[Any]:
-    """Runs delayed calls in threads, or on the joblib backend in force. Results keep their order."""
+def in_parallel(tasks: Iterable[Any], n_jobs: int | None, *, threaded: bool = False) -> Iterator[Any]:
+    """Runs delayed calls in threads, or on the joblib backend in force. Results keep their order.
+
+    Calls that are ``threaded`` themselves take turns on this thread instead, where Ctrl-C can reach them.
+    """
     threads(n_jobs)
-    lazy = get_active_backend(prefer="threads")[0].supports_return_generator
+    backend = get_active_backend(prefer="threads")[0]
+    count = 1 if threaded and getattr(backend, "uses_threads", False) else -1 if n_jobs is None else n_jobs
     workers = Parallel(
-        -1 if n_jobs is None else n_jobs, prefer="threads", return_as="generator" if lazy else "list"
+        count, prefer="threads", return_as="generator" if backend.supports_return_generator else "list"
     )
     results: Iterable[Any] = workers(tasks)
     return iter(results)

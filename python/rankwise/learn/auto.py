@@ -192,14 +192,14 @@ class AutoRanker(Ranker):
         """Each candidate fitted on all rows, its held-out margins, and the rows that those are for."""
         folds, models = self._folds(X, targets, seed), list(candidates.values())
         rows = np.concatenate([test for _, test in folds])
-        fitted, margins = [], []
+        fitted, margins, threaded = [], [], self.candidates is None
         with Run(progress=self.progress) as run:
             run.show(steps("candidates")(0, len(models)))
             shortcut = rows if self.cv is None else None
             tasks = (
                 delayed(_fit_whole)(fresh(model, seed, self.n_jobs), X, targets, shortcut) for model in models
             )
-            for model, own in in_parallel(tasks, self.n_jobs):
+            for model, own in in_parallel(tasks, self.n_jobs, threaded=threaded):
                 fitted.append(model)
                 # A row that all the trees of a forest saw has no out-of-bag margins: it is left undecided.
                 margins.append(own if own is None else np.nan_to_num(own))
@@ -210,9 +210,8 @@ class AutoRanker(Ranker):
                 for index, fold in rest
             )
             parts: dict[int, list[Floats]] = {}
-            for done, (part, (index, _)) in enumerate(
-                zip(in_parallel(tasks, self.n_jobs), rest, strict=True), 1
-            ):
+            results = in_parallel(tasks, self.n_jobs, threaded=threaded)
+            for done, (part, (index, _)) in enumerate(zip(results, rest, strict=True), 1):
                 parts.setdefault(index, []).append(part)
                 run.show(steps("folds")(done, len(rest)))
         return (
