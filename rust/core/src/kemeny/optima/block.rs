@@ -115,15 +115,23 @@ impl Block {
         Ok(any(&|i, j| open(i, j) && ranks[i] > ranks[j]).then_some(order))
     }
 
-    /// Finds optima until it is proved that none leaves the runs.
-    pub fn settle_runs(&mut self, oracle: &Oracle) -> Result<(), Unsettled> {
-        self.see(&Order::identity(self.n()), oracle)?;
+    /// Proves that no optimum crosses the run boundary nearest the middle, finding optima until that holds,
+    /// and returns the two sides. `None` if one run is left.
+    ///
+    /// Asking about all boundaries at once would add up the gaps of their relaxations in one search.
+    pub fn halve(&mut self, oracle: &Oracle) -> Result<Option<Vec<Block>>, Unsettled> {
+        let n = self.n();
+        self.see(&Order::identity(n), oracle)?;
+        self.see_orders(oracle)?;
         loop {
-            // An order that mixes two runs mixes two neighbouring ones.
-            let ends = self.run_ends();
-            match self.reverse_any(|i, j| j > ends[i] && ends[j] == ends[ends[i] + 1], oracle)? {
+            let boundaries = self.run_ends().into_iter().filter(|&end| end + 1 < n);
+            let Some(cut) = boundaries.min_by_key(|&end| end.abs_diff((n - 1) / 2)) else { return Ok(None) };
+            match self.reverse_any(|i, j| i <= cut && cut < j, oracle)? {
                 Some(order) => self.keep(order, oracle)?,
-                None => return Ok(()),
+                None => {
+                    let ends: Vec<usize> = (0..n).map(|i| if i <= cut { cut } else { n - 1 }).collect();
+                    return Ok(Some(self.split(&ends)));
+                }
             }
         }
     }
@@ -200,9 +208,8 @@ impl Block {
         Ok(())
     }
 
-    /// One block per run, once the runs are settled.
-    pub fn split(&self) -> Vec<Block> {
-        let ends = self.run_ends();
+    /// Cuts at boundaries that no optimum crosses. `ends` has the last item of each item's part.
+    pub fn split(&self, ends: &[usize]) -> Vec<Block> {
         let run = |run: &[usize]| {
             let (start, end) = (run[0] + 1 - run.len(), run[0] + 1);
             let members: Vec<u32> = (start as u32..end as u32).collect();

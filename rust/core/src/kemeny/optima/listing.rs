@@ -94,7 +94,7 @@ fn side(
     whole.orders = orders.iter().map(|order| Order(order.of(&places))).collect();
     whole.see_orders(oracle)?;
     whole.settle_pairs(oracle)?;
-    let mut blocks = whole.split();
+    let mut blocks = whole.split(&whole.run_ends());
     drop(whole);
     fill(&mut blocks, need, |block, need| complete(block, need, oracle))?;
     Ok(product(&blocks, need))

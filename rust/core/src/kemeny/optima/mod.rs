@@ -66,12 +66,14 @@ pub fn survey(margins: Margins, optimum: &Order, tolerance: i64, need: usize, co
     let n = margins.n();
     let mut blocks = Vec::new();
     let mut outcome = Ok(());
-    for mut component in components(&margins, optimum) {
-        match component.settle_runs(&oracle) {
-            Ok(()) if component.run_ends()[0] + 1 < component.n() => blocks.extend(component.split()),
-            settled => {
-                outcome = outcome.and(settled);
-                blocks.push(component);
+    let mut pending = components(&margins, optimum);
+    pending.reverse();
+    while let Some(mut block) = pending.pop() {
+        match if block.n() > 1 { block.halve(&oracle) } else { Ok(None) } {
+            Ok(Some(halves)) => pending.extend(halves.into_iter().rev()),
+            last => {
+                outcome = outcome.and(last.map(drop));
+                blocks.push(block);
             }
         }
     }
