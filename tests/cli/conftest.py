@@ -44,7 +44,7 @@ def folder(tmp_path, monkeypatch):
 @pytest.fixture
 def hard():
     """A file that no search proves within a test's patience."""
-    ranks = np.random.default_rng(0).random((7, 150))
+    ranks = np.random.default_rng(0).random((25, 150))
     rw.write(rw.Rankings.from_ranks(ranks, items=[f"i{i}" for i in range(150)]), "hard.soc")
     return Path("hard.soc")
 

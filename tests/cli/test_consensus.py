@@ -52,6 +52,11 @@ def test_other_optima(command):
     assert (found["unique"], found["places"]) == (False, [[1, 1], [2, 3], [2, 3], [4, 4]])
 
 
+def test_pairs_never_compared(command):
+    assert "costs nothing: 1 of 3" in command("consensus partial.csv --unranked unknown").out
+    assert "never compared" not in command("consensus partial.csv --unranked last").out
+
+
 def test_other_optima_left_unsettled(command):
     done = command("consensus --example --ties-time-limit 0")
     assert done.status == 0

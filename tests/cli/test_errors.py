@@ -49,6 +49,7 @@ def test_help_has_examples(command, name):
         ("consensus votes.csv -o out.run", 2, "TREC topic"),
         ("tiers votes.csv --buckets 2 --shape 1,2", 2, "give one"),
         ("tiers votes.csv --shape 1,x", 2, "--shape takes numbers"),
+        ("convert runs/one.run runs/two.run", 2, "not ballots"),
         ("verify votes.csv", 2, "CERTIFICATE"),
         ("consensus missing.csv", 1, "missing.csv: No such file"),
         ("consensus 'new\nline\x1b.csv'", 1, r"new\nline\x1b.csv"),

@@ -53,6 +53,7 @@ def test_the_numbers_on_the_page():
     page, order = Page(report), report.consensus.order
     assert list(page.texts)[1:] == SECTIONS
     assert sum(attributes.get("class") == "how" for _, attributes in page.tags) == len(SECTIONS)
+    assert "costs nothing: 2 of 6" in page.texts["consensus"]
     assert "Cost 3, proved optimal" in page.texts["head"]
     assert {row[1]: (row[3], row[4]) for row in page.rows["coverage"][1:]} == {
         "a": ("5", "2"), "b": ("5", "2"), "c": ("3", "3"), "d": ("1", "1"),
@@ -105,7 +106,7 @@ def test_names_stay_text_and_nothing_is_loaded():
 
 
 def test_hard_data_say_what_is_not_proved():
-    report = build_report(noisy(150, 7, 100), time_limit=0.1)
+    report = build_report(noisy(150, 25, 100), time_limit=0.1)
     page = Page(report)
     assert not report.consensus.optimal
     assert "not proved" in page.texts["head"]

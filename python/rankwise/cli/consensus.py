@@ -18,6 +18,7 @@ from rankwise.consensus.result import Consensus
 from rankwise.data.inputs import Data
 from rankwise.data.pairwise import MAX_PAIRWISE_ITEMS
 from rankwise.io import write_text
+from rankwise.report.figures import unmet_pairs
 from rankwise.report.ties import Ties, find_ties
 
 TIES_SECONDS = 2.0
@@ -110,7 +111,7 @@ def _exact_answer(data: Data, search: Search, exact: Exact, seed: int, n_groups:
             data, center=center, radius=exact.radius, certify=certify, random_state=seed, **search.keywords()
         )
     )
-    notes = []
+    notes = unmet_pairs(data)
     if exact.certify is not None and best.certificate is not None:
         write_text(exact.certify, best.certificate.to_json())
         notes.append(f"certificate written to {exact.certify}")

@@ -50,6 +50,8 @@ def convert(
     if target is not None and output is not None:
         raise UsageError("give one FILE to read, and OUTPUT or -o but not both")
     files, path = [] if file is None else [file], next((p for p in (target, output) if p is not None), "-")
+    if path.lower().endswith((".run", ".trec")):
+        raise UsageError("a run holds one order per topic, not ballots; `rankwise consensus -o` writes one")
     check_targets([path], files)
     loaded = reading.load(files)
     data = only_group(loaded, "convert")
@@ -59,7 +61,8 @@ def convert(
             rw.write(data, path, layout=to)
     except ValueError as error:
         # The layout that is written has its own flag, since --layout says what is read.
-        raise ValueError(re.sub(r'\blayout=(?:"(\w+)")?', r"--to \1", str(error)).rstrip()) from None
+        message = re.sub(r'\blayout=(?:"(\w+)")?', r"--to \1", str(error))
+        raise ValueError(message.replace(" or .run", "").rstrip()) from None
     if path == "-":
         print_data(printed.getvalue())
     else:

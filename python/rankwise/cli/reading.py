@@ -10,6 +10,7 @@ from typing import Annotated, Any, Literal
 
 from click import UsageError
 
+from rankwise._display import count
 from rankwise.cli.declare import Flag, Operand
 from rankwise.cli.flags import as_flags, flag
 from rankwise.data.inputs import Data
@@ -139,7 +140,10 @@ class Reading:
             if self.group not in groups:
                 raise ValueError(f"there is no group {listing([self.group])}; give one of {listing(groups)}")
             groups = {self.group: groups[self.group]}
-            notes = (*notes, f"only {listing(groups)} is used")
+            notes = (
+                *notes,
+                f"only {listing(groups)} is used, with {count(groups[self.group].n_items, 'item')}",
+            )
         return Loaded(groups, replace(loaded.account, notes=notes))
 
 

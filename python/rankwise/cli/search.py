@@ -90,10 +90,10 @@ def answer_groups(
         if status == Status.INTERRUPTED:
             break
     if answers:
-        if missing := len(loaded.groups) - len(answers):
-            # A file that lacks some groups would pass for a whole one.
+        # A file that lacks some groups would pass for a whole one.
+        missing = len(loaded.groups) - len(answers)
+        (replace(output, output=None) if missing else output).finish(form, answers, loaded.account)
+        if missing:
             unwritten = "" if output.path is None else f", so {output.path} is not written"
             tell([f"{count(missing, 'group')} not reached{unwritten}"])
-            output = replace(output, output=None)
-        output.finish(form, answers, loaded.account)
     return status

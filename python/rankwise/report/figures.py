@@ -84,6 +84,15 @@ def coverage(data: Data, rows: Ints) -> Coverage:
     return Coverage(amounts[rows].tolist(), whole or 1, np.count_nonzero(compared, axis=1)[rows].tolist())
 
 
+def unmet_pairs(data: Data) -> list[str]:
+    """A line on the pairs that nobody compared, if there are any. They cost nothing in either order."""
+    if isinstance(data, Rankings) and (data.is_complete or data.unranked == "last"):
+        return []
+    n_pairs = data.n_items * (data.n_items - 1) // 2
+    unmet = n_pairs - np.count_nonzero(_compared(data.pairwise())) // 2
+    return [f"pairs never compared, whose order costs nothing: {unmet:,} of {n_pairs:,}"] if unmet else []
+
+
 def other_optima(order: Sequence[Label], ties: Ties) -> list[list[tuple[Label, int, int]]]:
     """For the few listed optima nearest to ``order``: each item that moves, its place and its other place."""
     places = {item: place for place, item in enumerate(order, 1)}

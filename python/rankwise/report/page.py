@@ -102,6 +102,7 @@ class Report:
             others=figures.other_optima(best.order, self.ties),
             heat=figures.heat_map(self.data.pairwise(), rows[:MAPPED_ITEMS]),
             coverage=figures.coverage(self.data, rows),
+            unmet=figures.unmet_pairs(self.data),
             figures=figures,
             version=VERSION,
         )
