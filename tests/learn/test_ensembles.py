@@ -155,6 +155,11 @@ def test_auto_takes_mixed_frames_and_shows_progress(capsys):
     assert "compared on 160 held-out rows" in str(model.blend_)
 
 
+def test_auto_takes_features_that_are_all_categorical():
+    X, y = learn.make_piecewise_mallows(200, 4, phi=0, n_categorical=2, random_state=0)
+    assert learn.AutoRanker(categorical_features=[0, 1]).fit(X, y).score(X, y) == 1
+
+
 def test_tiers_tie_what_the_data_tie():
     tied = np.where(X[:, :1] < 0.5, [1, 1, 3, 4], [3, 1, 1, 3])
     model = learn.TiersRanker(make_pipeline(StandardScaler(), learn.KNeighborsRanker())).fit(X, tied)

@@ -79,7 +79,7 @@ def _codes(column: Array, categories: Sequence[Label]) -> Floats:
     return np.array([codes[value] for value in values], dtype=np.float64)
 
 
-def mean_and_scale(X: Floats, weights: Floats | None = None) -> tuple[Floats, Floats]:
+def mean_and_scale(X: Floats, weights: Floats) -> tuple[Floats, Floats]:
     """Each column's mean and standard deviation. A constant column gets an infinite scale, which mutes it."""
     size = np.abs(X).max(axis=0).clip(np.finfo(float).tiny)
     shrunk = X / size
@@ -119,7 +119,8 @@ class Standardizer(TransformerMixin, Stored, auto_wrap_output_keys=None):  # typ
         means = np.nansum(numbers / (~missing).sum(axis=0).clip(1), axis=0)
         # Rounding must not make a constant column vary.
         means = np.fmin(np.fmax(means, np.fmin.reduce(numbers)), np.fmax.reduce(numbers))
-        self.mean_, self.scale_ = mean_and_scale(np.where(missing, means, numbers))
+        filled = np.nan_to_num(np.where(missing, means, numbers))
+        self.mean_, self.scale_ = mean_and_scale(filled, np.ones(len(X)))
         self.indicators_ = {}
         for feature in self.categories_:
             codes, counts = np.unique(X[X[:, feature] >= 0, feature], return_counts=True)
