@@ -135,6 +135,7 @@ impl Search {
                 explorers[0] = Explorer::new(self.incumbent.order.clone(), self.incumbent.excess, random::stream(!self.seed, self.tree_work));
             }
             self.explorer_work += 2 * explorer_budget;
+            self.effort.work += 2 * explorer_budget;
             tasks.splice(0..0, explorers.iter_mut().map(Task::Explore));
         }
         self.spaces.resize_with(self.spaces.len().max(control.threads().min(tasks.len())), Workspace::default);
