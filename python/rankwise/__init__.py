@@ -12,7 +12,7 @@ from rankwise.data.pairwise import Pairwise
 from rankwise.data.rankings import Rankings
 
 if TYPE_CHECKING:
-    from rankwise import buckets, datasets, distances, embeddings, io, models, report, stats
+    from rankwise import buckets, datasets, distances, embeddings, io, models, report, rules, stats
     from rankwise import learn as learn
     from rankwise import plot as plot
     from rankwise.consensus.certificate import Certificate, verify
@@ -43,6 +43,7 @@ __all__ = [
     "models",
     "read",
     "report",
+    "rules",
     "stats",
     "verify",
     "write",
@@ -67,6 +68,7 @@ __getattr__, __dir__ = lazy_names(
         "plot": "rankwise.plot",
         "read": "rankwise.io",
         "report": "rankwise.report",
+        "rules": "rankwise.rules",
         "stats": "rankwise.stats",
         "verify": "rankwise.consensus.certificate",
         "write": "rankwise.io",

@@ -46,7 +46,7 @@ def steps(name: str) -> Callable[[int, int], str]:
     """Describes progress through a known number of steps."""
 
     def describe(done: int, total: int) -> str:
-        return f"{name} {'━' * (24 * done // max(total, 1)):·<24} {done:,} of {total:,}"
+        return f"{name} [{'#' * (24 * done // max(total, 1)):.<24}] {done:,} of {total:,}"
 
     return describe
 
@@ -77,7 +77,9 @@ class Run:
         seconds = None if self._limit == math.inf else self._limit - self.elapsed
         if describe is None or self._progress is False:
             return Job(self.threads, seconds)
-        return Job(self.threads, seconds, lambda *numbers: self.show(describe(*numbers)) if self._shows() else None)
+        return Job(
+            self.threads, seconds, lambda *numbers: self.show(describe(*numbers)) if self._shows() else None
+        )
 
     def _shows(self) -> bool:
         if self._progress is None:
@@ -105,3 +107,5 @@ class Run:
     def __exit__(self, *_: object) -> None:
         if self._live is not None:
             self._live.stop()
+            if not self._live.console.is_terminal:
+                self._live.console.line()

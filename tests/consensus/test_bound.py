@@ -22,7 +22,12 @@ from oracles import SUSHI, all_orders, brute_force, profiles, swaps
 )
 def test_table_4_1(order, cosine, k_min, radius, cost):
     bound = rw.distance_bound(SUSHI, order)
-    assert (round(bound.cosine, 4), bound.k_min, bound.radius, SUSHI.cost(order)) == (cosine, k_min, radius, cost)
+    assert (round(bound.cosine, 4), bound.k_min, bound.radius, SUSHI.cost(order)) == (
+        cosine,
+        k_min,
+        radius,
+        cost,
+    )
 
 
 def test_the_case_that_floats_get_wrong():
@@ -33,7 +38,11 @@ def test_the_case_that_floats_get_wrong():
 def test_every_optimum_lies_inside_both_radii(votes, data):
     order = data.draw(st.permutations(votes.items))
     bound = rw.distance_bound(votes, order)
-    assert max(swaps(order, best) for best in brute_force(votes.pairwise().wins)[1]) <= bound.radius <= bound.k_min
+    assert (
+        max(swaps(order, best) for best in brute_force(votes.pairwise().wins)[1])
+        <= bound.radius
+        <= bound.k_min
+    )
     signed = votes.pairwise().margins[np.ix_(order, order)][np.triu_indices(len(order), 1)]
     assert bound.radius == (np.cumsum(np.sort(signed)) <= 0).sum()
     if signed.sum() > 0:
@@ -53,7 +62,9 @@ def test_large_balls():
         rw.ball_size(5000, 10**6)
 
 
-@pytest.mark.parametrize(("order", "message"), [([1, 1], "1 twice"), ([11], "not an item"), ([1], "leaves out 2")])
+@pytest.mark.parametrize(
+    ("order", "message"), [([1, 1], "1 twice"), ([11], "not an item"), ([1], "leaves out 2")]
+)
 def test_a_bad_order_is_refused(order, message):
     with pytest.raises(ValueError, match=message):
         rw.distance_bound(SUSHI, order)

@@ -26,7 +26,9 @@ def integer_program(wins, radius=None):
     if radius is not None:
         rows.append(optimize.LinearConstraint(np.ones(len(upper[0])), 0, radius))
     margins = (wins - wins.T)[upper]
-    result = optimize.milp(margins, constraints=rows, integrality=1, bounds=(0, 1), options={"mip_rel_gap": 0})
+    result = optimize.milp(
+        margins, constraints=rows, integrality=1, bounds=(0, 1), options={"mip_rel_gap": 0}
+    )
     assert result.success
     return wins.T[upper].sum() + margins @ result.x.round().astype(int)
 
@@ -49,7 +51,9 @@ def test_against_brute_force(votes, certify):
 def test_relabelling_and_scaling_change_nothing(votes, data, factor):
     shuffle = data.draw(st.permutations(votes.items))
     weights = np.round(votes.weights * factor, 12) if factor < 1 else votes.weights * factor
-    other = rw.Rankings.from_ranks(votes.ranks[:, shuffle], items=shuffle, weights=weights, unranked=votes.unranked)
+    other = rw.Rankings.from_ranks(
+        votes.ranks[:, shuffle], items=shuffle, weights=weights, unranked=votes.unranked
+    )
     best, scaled = rw.kemeny(votes), rw.kemeny(other)
     assert scaled.optimal and scaled.cost == pytest.approx(best.cost * factor)
     assert votes.pairwise().cost(scaled.order) == best.cost
@@ -89,7 +93,11 @@ def test_awkward_weights_are_proved(kind, seed):
     )
     best = rw.kemeny(pairs, certify=True)
     assert best.optimal and (best.tolerance > 0) == (kind == "real")
-    assert rw.verify(pairs, best.certificate) == best.cost == pytest.approx(rw.kemeny(pairs).cost, abs=best.tolerance)
+    assert (
+        rw.verify(pairs, best.certificate)
+        == best.cost
+        == pytest.approx(rw.kemeny(pairs).cost, abs=best.tolerance)
+    )
 
 
 @given(profiles(max_items=6), st.data(), st.integers(0, 8))
@@ -168,14 +176,23 @@ def test_a_time_limit_returns_an_order_and_a_bound(limit):
 
 @pytest.mark.parametrize(
     "options",
-    [{"time_limit": -1}, {"time_limit": np.nan}, {"n_jobs": 0}, {"radius": 2}, {"center": [1]}, {"random_state": -1}],
+    [
+        {"time_limit": -1},
+        {"time_limit": np.nan},
+        {"n_jobs": 0},
+        {"radius": 2},
+        {"center": [1]},
+        {"random_state": -1},
+    ],
 )
 def test_bad_options_are_named(options):
     with pytest.raises(ValueError, match=next(iter(options))):
         rw.kemeny(SUSHI, **options)
 
 
-@pytest.mark.parametrize(("folder", "suites", "step"), [("preflib", {"preflib"}, 4), ("lolib", {"IO", "MB"}, 5)])
+@pytest.mark.parametrize(
+    ("folder", "suites", "step"), [("preflib", {"preflib"}, 4), ("lolib", {"IO", "MB"}, 5)]
+)
 def test_published_optima(data_dir, folder, suites, step):
     with open(data_dir / folder / "optima.csv") as table:
         rows = [row for row in csv.DictReader(table) if row["suite"] in suites and row["proved"] == "true"]

@@ -66,7 +66,9 @@ print(rw._core.SIMD)
 def test_every_vector_path_agrees_with_the_plain_one():
     def run(level):
         environment = os.environ | {"RANKWISE_SIMD": level}
-        return subprocess.check_output([sys.executable, "-c", SCRIPT], env=environment, text=True).splitlines()
+        return subprocess.check_output(
+            [sys.executable, "-c", SCRIPT], env=environment, text=True
+        ).splitlines()
 
     *plain, used = run("plain")
     assert used == "plain"
@@ -76,4 +78,12 @@ def test_every_vector_path_agrees_with_the_plain_one():
 def test_import_loads_only_numpy():
     script = "import sys, rankwise; print(*{name.split('.')[0] for name in sys.modules})"
     loaded = set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
-    assert "numpy" in loaded and not loaded & {"scipy", "sklearn", "rich", "polars", "pandas", "narwhals", "typer"}
+    assert "numpy" in loaded and not loaded & {
+        "scipy",
+        "sklearn",
+        "rich",
+        "polars",
+        "pandas",
+        "narwhals",
+        "click",
+    }

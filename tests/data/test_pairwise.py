@@ -39,7 +39,9 @@ def test_multiplicities_are_not_expanded():
 
 
 def test_sums_match_by_label_and_stay_exact():
-    total = sum([ballots("AB", weights=[0.1]).pairwise(), ballots("CAB", items=list("CBA"), weights=[0.2]).pairwise()])
+    total = sum(
+        [ballots("AB", weights=[0.1]).pairwise(), ballots("CAB", items=list("CBA"), weights=[0.2]).pairwise()]
+    )
     assert total.items == ("A", "B", "C") and total.exact
     assert total.wins.tolist() == [[0, 0.3, 0], [0, 0, 0], [0.2, 0.2, 0]]
 
@@ -69,7 +71,10 @@ def test_a_frame_is_aligned_by_name():
         (lambda: rw.Pairwise(np.full((40, 40), 2**53)), "too large"),
         (lambda: rw.Pairwise(np.broadcast_to(0, (10**5, 10**5))), "past the limit"),
         (lambda: rw.Pairwise([[0, 1], [1, 0]], ties=[[0, 1], [0, 0]]), "symmetric"),
-        (lambda: rw.Pairwise.from_comparisons(["a", "b"], ["b", "b"]), "comparison 2 sets 'b' against itself"),
+        (
+            lambda: rw.Pairwise.from_comparisons(["a", "b"], ["b", "b"]),
+            "comparison 2 sets 'b' against itself",
+        ),
         (lambda: rw.Pairwise.from_comparisons(["a", None], ["b", "b"]), "comparison 2 has a blank"),
         (lambda: rw.Pairwise.from_comparisons(["a"], []), "one of each"),
     ],

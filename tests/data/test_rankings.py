@@ -46,7 +46,9 @@ def test_widths_at_the_edge_of_a_lane(n):
 def test_frames_keep_names_and_gaps(frame):
     votes = rw.Rankings.from_ranks(frame({"x": [2, None], "y": [1, 1]}), unranked="last")
     assert votes.orders == [("y", "x"), ("y",)]
-    assert rw.Rankings.from_ranks(frame({"x": [2], "id": [0], "y": [1]}), items=["y", "x"]).orders == [("y", "x")]
+    assert rw.Rankings.from_ranks(frame({"x": [2], "id": [0], "y": [1]}), items=["y", "x"]).orders == [
+        ("y", "x")
+    ]
 
 
 def test_masks_dicts_and_none_are_gaps():
@@ -76,7 +78,9 @@ def test_input_is_copied():
 def test_round_trips(votes):
     options = {"items": votes.items, "weights": votes.weights, "unranked": votes.unranked}
     listed = rw.Rankings.from_orders(votes.orders, **options)
-    assert listed == votes == rw.Rankings.from_ranks(votes.ranks, **options) == pickle.loads(pickle.dumps(votes))
+    assert (
+        listed == votes == rw.Rankings.from_ranks(votes.ranks, **options) == pickle.loads(pickle.dumps(votes))
+    )
     np.testing.assert_array_equal(listed[::-1].ranks, votes.ranks[::-1])
 
 

@@ -21,7 +21,7 @@ from rankwise.buckets.objective import (
 )
 from rankwise.buckets.order import BucketOrder
 from rankwise.buckets.shape import Shape, check_shape
-from rankwise.consensus.kemeny import Status
+from rankwise.consensus.result import Status
 from rankwise.data.inputs import Data
 from rankwise.data.tables import numeric
 

@@ -36,16 +36,31 @@ class Certificate:
 
     def __post_init__(self) -> None:
         document = self.document
-        require(isinstance(document, dict) and document.get("format") == FORMAT, "this is not a rankwise certificate")
+        require(
+            isinstance(document, dict) and document.get("format") == FORMAT,
+            "this is not a rankwise certificate",
+        )
         version = document.get("version")
-        require(version == VERSION, f"the certificate has version {version!r}, not {VERSION}; upgrade rankwise")
+        require(
+            version == VERSION, f"the certificate has version {version!r}, not {VERSION}; upgrade rankwise"
+        )
         for name in FIELDS:
             require(name in document, f"the certificate has no field {name!r}; make it again")
 
     @classmethod
     def _issue(cls, pairs: Pairwise, order: list[int], cost: int, parts: list[dict[str, Any]]) -> Self:
         scale = list(pairs._amounts.scale.as_integer_ratio())
-        values = (FORMAT, VERSION, list(map(str, pairs.items)), _data_hash(pairs), scale, order, cost, parts, None)
+        values = (
+            FORMAT,
+            VERSION,
+            list(map(str, pairs.items)),
+            _data_hash(pairs),
+            scale,
+            order,
+            cost,
+            parts,
+            None,
+        )
         document = dict(zip(FIELDS, values, strict=True))
         return cls(document | {"checksum": _checksum(document)})
 
@@ -67,8 +82,13 @@ class Certificate:
 
 
 def _check(pairs: Pairwise, document: dict[str, Any]) -> int | float:
-    require(document["items"] == list(map(str, pairs.items)), "it was made for other items, or another order of them")
-    require(document["data_sha256"] == _data_hash(pairs), "it was made for other data, or data read another way")
+    require(
+        document["items"] == list(map(str, pairs.items)),
+        "it was made for other items, or another order of them",
+    )
+    require(
+        document["data_sha256"] == _data_hash(pairs), "it was made for other data, or data read another way"
+    )
     scale = Fraction(*document["scale"])
     require(scale > 0 and float(pairs.wins.sum()) * float(scale) < 2**62, "its scale is out of range")
     wins = np.rint(pairs.wins * float(scale)).astype(np.int64)
@@ -79,7 +99,9 @@ def _check(pairs: Pairwise, document: dict[str, Any]) -> int | float:
     # Rounding to whole units moves a difference of two costs by at most one unit a pair.
     allowed = 0 if pairs.exact else int(TOLERANCE * int(wins.sum())) - wins.size // 2
     shown = [number(float(value / scale)) for value in (bound, cost)]
-    require(cost - bound <= allowed, f"its multipliers prove a bound of only {shown[0]} for a cost of {shown[1]}")
+    require(
+        cost - bound <= allowed, f"its multipliers prove a bound of only {shown[0]} for a cost of {shown[1]}"
+    )
     require(document["checksum"] == _checksum(document), "it was changed after it was made (wrong checksum)")
     return cost if scale == 1 and pairs.exact else float(cost / scale)
 

@@ -99,7 +99,11 @@ class Consensus(Tabular):
             proved += f" to within {self.tolerance:.2g}"
         if self.optimal:
             return proved
-        ball = "" if self.radius is None else f" among the orders within {count(self.radius, 'swap')} of the centre"
+        ball = (
+            ""
+            if self.radius is None
+            else f" among the orders within {count(self.radius, 'swap')} of the centre"
+        )
         if self.status == "optimal_in_ball":
             return f"{proved}{ball} only"
         reason = "interrupted" if self.status == "interrupted" else "time limit reached"
