@@ -91,7 +91,7 @@ def permutation(items: Any, n: int, name: str) -> list[int]:
 
 
 def cost_and_bound(wins: Matrix, order: Any, parts: Any) -> tuple[int, int]:
-    """The cost of ``order`` and the bound that ``parts`` prove, for int64 wins whose sum does not overflow."""
+    """The cost of ``order`` and the bound that ``parts`` prove. The sum of ``wins`` must fit in int64."""
     order = permutation(order, len(wins), "the order")
     permutation([item for part in parts for item in part["items"]], len(wins), "the parts")
     # Each pair costs at least its smaller count, and the pairs within a part cost its tree's bound more.

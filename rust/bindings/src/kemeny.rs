@@ -46,7 +46,10 @@ fn record(part: Part) -> PartRecord {
         Step::Branch(branch) => StepRecord::Branch { branch },
         Step::Leaf(Leaf { denominator, cycles, cuts }) => StepRecord::Leaf {
             denominator,
-            cycles: cycles.into_iter().map(|([a, b, c], weight)| [a.into(), b.into(), c.into(), weight]).collect(),
+            cycles: cycles
+                .into_iter()
+                .map(|([a, b, c], weight)| [a.into(), b.into(), c.into(), weight])
+                .collect(),
             cuts: cuts.into_iter().map(|(paths, weight)| CutRecord { weight, paths }).collect(),
         },
     };
@@ -83,7 +86,10 @@ fn solve(
         cost,
         bound: cost - best.excess + best.bound,
         effort: (best.effort.nodes, best.effort.cut_by_ball, best.effort.cut_by_bound),
-        proof: best.proof.map(|parts| Vec::from_iter(parts.into_iter().map(record)).into_py_any(py)).transpose()?,
+        proof: best
+            .proof
+            .map(|parts| Vec::from_iter(parts.into_iter().map(record)).into_py_any(py))
+            .transpose()?,
         raised: raised.map(|error| error.into_value(py).into_any()),
     })
 }

@@ -103,11 +103,8 @@ impl Descent {
             if self.movable.is_empty() {
                 return saved;
             }
-            match knob!("SORT", 1.0) as i32 {
-                1 => self.movable.sort_unstable(),
-                2 => self.movable.sort_unstable_by(|a, b| b.cmp(a)),
-                _ => {}
-            }
+            // Small gains first ends in better orders than large ones first.
+            self.movable.sort_unstable();
             for &(_, item) in &self.movable {
                 let from = order.iter().position(|&other| other == item).expect("moves keep the items");
                 let (to, gain) = best_move(margins, order, from);

@@ -1,12 +1,5 @@
 //! The exact Kemeny solver: splits the problem, starts each part by local search, and proves it by `search`.
 
-macro_rules! knob {
-    ($name:literal, $default:expr) => {{
-        static V: std::sync::OnceLock<f64> = std::sync::OnceLock::new();
-        *V.get_or_init(|| std::env::var($name).map_or($default, |v| v.parse().unwrap()))
-    }};
-}
-
 pub mod ball;
 pub mod batch;
 pub mod components;
@@ -26,7 +19,7 @@ use crate::margins::Margins;
 use crate::order::Order;
 
 /// Up to this many items, trying every subset is faster than setting up a search.
-const SUBSET_ITEMS: usize = 9;
+const SUBSET_ITEMS: usize = 13;
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {
@@ -46,7 +39,6 @@ pub struct Effort {
     pub nodes: u64,
     pub cut_by_ball: u64,
     pub cut_by_bound: u64,
-    pub work: u64,
 }
 
 #[derive(Clone, Debug)]
@@ -72,7 +64,13 @@ struct Part {
 }
 
 impl Part {
-    fn new(margins: &Margins, mut items: Vec<u32>, options: &Options, places: Option<&[u32]>, control: &Control) -> Part {
+    fn new(
+        margins: &Margins,
+        mut items: Vec<u32>,
+        options: &Options,
+        places: Option<&[u32]>,
+        control: &Control,
+    ) -> Part {
         if items.len() == 1 {
             return Part { items, unit: 1, excess: 0, search: None };
         }
@@ -88,13 +86,23 @@ impl Part {
         local::Descent::default().run(margins, &mut items, control);
         // Shares of the tolerance by size add up to at most the whole.
         let tolerance = options.tolerance / margins.n() as i64 * items.len() as i64;
-        Part::searching(margins, items, Goal { slack: tolerance, radius: None, certify: options.certify }, options.seed)
+        Part::searching(
+            margins,
+            items,
+            Goal { slack: tolerance, radius: None, certify: options.certify },
+            options.seed,
+        )
     }
 
     fn searching(margins: &Margins, items: Vec<u32>, goal: Goal, seed: u64) -> Part {
         let mut own = margins.select(&items);
         let unit = own.reduce();
-        Part { items, unit, excess: 0, search: Some(Search::new(own, Goal { slack: goal.slack / unit, ..goal }, seed)) }
+        Part {
+            items,
+            unit,
+            excess: 0,
+            search: Some(Search::new(own, Goal { slack: goal.slack / unit, ..goal }, seed)),
+        }
     }
 
     fn excess(&self) -> i64 {
@@ -108,18 +116,28 @@ impl Part {
 
 /// Gives the parts an epoch each in turn, until all are proved, their excess is below `enough`, or time is up.
 fn finish(mut parts: Vec<Part>, enough: i64, certify: bool, control: &Control) -> Solution {
-    let totals = |parts: &[Part]| parts.iter().fold((0, 0), |sum, part| (sum.0 + part.bound(), sum.1 + part.excess()));
+    let totals =
+        |parts: &[Part]| parts.iter().fold((0, 0), |sum, part| (sum.0 + part.bound(), sum.1 + part.excess()));
     loop {
         let (bound, excess) = totals(&parts);
         control.report(bound, excess);
-        let mut open = parts.iter_mut().filter_map(|part| part.search.as_mut().filter(|search| !search.is_done())).peekable();
+        let mut open = parts
+            .iter_mut()
+            .filter_map(|part| part.search.as_mut().filter(|search| !search.is_done()))
+            .peekable();
         if open.peek().is_none() || excess < enough || control.should_stop() {
             break;
         }
         open.take_while(|_| !control.should_stop()).for_each(|search| search.epoch(control));
     }
     let (bound, excess) = totals(&parts);
-    let mut solution = Solution { order: Order::default(), excess, bound, effort: Effort::default(), proof: certify.then(Vec::new) };
+    let mut solution = Solution {
+        order: Order::default(),
+        excess,
+        bound,
+        effort: Effort::default(),
+        proof: certify.then(Vec::new),
+    };
     for Part { items, search, .. } in parts {
         let mut steps = Some(Vec::new());
         match search {
@@ -129,7 +147,6 @@ fn finish(mut parts: Vec<Part>, enough: i64, certify: bool, control: &Control) -
                 solution.effort.nodes += search.effort.nodes;
                 solution.effort.cut_by_ball += search.effort.cut_by_ball;
                 solution.effort.cut_by_bound += search.effort.cut_by_bound;
-                solution.effort.work += search.effort.work;
                 steps = search.proof();
             }
         }
@@ -143,15 +160,6 @@ fn finish(mut parts: Vec<Part>, enough: i64, certify: bool, control: &Control) -
 
 /// The best order found before `control` stops the search.
 pub fn solve(margins: &Margins, options: &Options, control: &Control) -> Solution {
-    if knob!("ONLY", 0.0) > 0.0 {
-        let mut order = margins.borda();
-        local::improve(margins, &mut order, control);
-        let own = margins.select(&order);
-        let start = margins.excess(&order);
-        let mut e = explore::Explorer::new(Order::identity(own.n()), start, crate::random::stream(options.seed, 0));
-        let (o, excess) = e.run(&own, (knob!("ONLY", 0.0) * 1e6) as u64, start + 1, control).unwrap_or((Order::identity(own.n()), start));
-        return Solution { order: Order(o.of(&order)), excess, bound: 0, effort: Effort::default(), proof: None };
-    }
     let places = options.center.as_ref().map(Order::ranks);
     let new_part = |items| Part::new(margins, items, options, places.as_deref(), control);
     let parts = components::split(margins, components::Keep::One).into_iter().map(new_part).collect();
@@ -165,7 +173,13 @@ pub fn solve(margins: &Margins, options: &Options, control: &Control) -> Solutio
 }
 
 /// The best order at most `radius` swaps from `center`. The bound holds for those orders only.
-pub fn solve_within(margins: &Margins, center: &Order, radius: u64, options: &Options, control: &Control) -> Solution {
+pub fn solve_within(
+    margins: &Margins,
+    center: &Order,
+    radius: u64,
+    options: &Options,
+    control: &Control,
+) -> Solution {
     let goal = Goal { slack: options.tolerance, radius: Some(radius), certify: false };
     finish(vec![Part::searching(margins, center.0.clone(), goal, options.seed)], 0, false, control)
 }

@@ -65,7 +65,8 @@ impl Precedence {
         let mut earlier = vec![0u64; self.words];
         let mut swaps = 0;
         for &item in order.iter() {
-            let against = self.row(item as usize).iter().zip(&earlier).map(|(after, earlier)| after & earlier);
+            let against =
+                self.row(item as usize).iter().zip(&earlier).map(|(after, earlier)| after & earlier);
             swaps += against.map(|word| u64::from(word.count_ones())).sum::<u64>();
             earlier[item as usize / 64] |= 1 << (item % 64);
         }

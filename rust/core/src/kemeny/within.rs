@@ -6,7 +6,9 @@ use crate::margins::Margins;
 use crate::order::Order;
 
 fn inversions(order: &[u32]) -> i64 {
-    (0..order.len()).map(|place| order[..place].iter().filter(|&&earlier| earlier > order[place]).count() as i64).sum()
+    (0..order.len())
+        .map(|place| order[..place].iter().filter(|&&earlier| earlier > order[place]).count() as i64)
+        .sum()
 }
 
 /// Brings `order` into the ball by the cheapest adjacent swaps, then moves items while that gains and fits.
@@ -18,7 +20,8 @@ pub fn improve(margins: &Margins, order: &mut Order, radius: u64, control: &Cont
             return order.sort_unstable();
         }
         let reversed = (1..order.len()).filter(|&place| order[place - 1] > order[place]);
-        let cheapest = reversed.min_by_key(|&place| margins.get(order[place - 1] as usize, order[place] as usize));
+        let cheapest =
+            reversed.min_by_key(|&place| margins.get(order[place - 1] as usize, order[place] as usize));
         let place = cheapest.expect("an order outside the ball has a reversed neighbour");
         order.swap(place - 1, place);
         spare += 1;

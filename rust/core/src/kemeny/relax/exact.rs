@@ -25,7 +25,9 @@ impl Bound {
 
     /// The variables that every order below `cutoff` agrees on, and whether it reverses them.
     pub fn forced(&self, cutoff: i64) -> impl Iterator<Item = (usize, bool)> {
-        let decided = move |&(_, &reduced): &(usize, &i128)| reduced != 0 && ceiling(self.value + reduced.abs()) >= cutoff;
+        let decided = move |&(_, &reduced): &(usize, &i128)| {
+            reduced != 0 && ceiling(self.value + reduced.abs()) >= cutoff
+        };
         self.reduced.iter().enumerate().filter(decided).map(|(var, &reduced)| (var, reduced < 0))
     }
 }
@@ -40,10 +42,12 @@ impl Relaxation {
 
     pub fn exact_bound(&self) -> Bound {
         // Margins are at most `MAX_COUNT`, so their floats are exact.
-        let mut reduced: Vec<i128> = self.costs.iter().map(|&cost| i128::from(cost as i64) << PRECISION).collect();
+        let mut reduced: Vec<i128> =
+            self.costs.iter().map(|&cost| i128::from(cost as i64) << PRECISION).collect();
         let mut value = i128::from(self.base) << PRECISION;
         for triangle in &self.triangles {
-            let (multiplier, [a, b, c]) = (self.whole(triangle.multiplier), triangle.vars.map(|var| var as usize));
+            let (multiplier, [a, b, c]) =
+                (self.whole(triangle.multiplier), triangle.vars.map(|var| var as usize));
             reduced[a] += multiplier;
             reduced[b] += multiplier;
             reduced[c] -= multiplier;
@@ -51,7 +55,9 @@ impl Relaxation {
         }
         for (cut, multiplier) in &self.cuts {
             let multiplier = self.whole(*multiplier).max(0);
-            cut.terms.iter().for_each(|&(var, factor)| reduced[var as usize] += multiplier * i128::from(factor));
+            cut.terms
+                .iter()
+                .for_each(|&(var, factor)| reduced[var as usize] += multiplier * i128::from(factor));
             value -= multiplier * i128::from(cut.limit);
         }
         for (reduced, domain) in reduced.iter_mut().zip(&self.domains) {
@@ -67,7 +73,8 @@ impl Relaxation {
     /// The multipliers of `exact_bound`, for a certificate.
     pub fn leaf(&self) -> Leaf {
         let cycles = self.triangles.iter().map(|triangle| {
-            let ([i, j], [_, k]) = (self.pairs[triangle.vars[0] as usize], self.pairs[triangle.vars[1] as usize]);
+            let ([i, j], [_, k]) =
+                (self.pairs[triangle.vars[0] as usize], self.pairs[triangle.vars[1] as usize]);
             let multiplier = self.whole(triangle.multiplier);
             (if multiplier < 0 { [i, j, k] } else { [k, j, i] }, multiplier.abs())
         });

@@ -8,20 +8,24 @@ pub mod exact;
 pub mod lookahead;
 mod odd_cycles;
 mod packing;
+mod round;
 mod scan;
 mod sweep;
 
 use std::sync::Arc;
 
+pub use self::round::Reading;
 use self::sweep::Triangle;
 use super::precedence::Precedence;
 use crate::control::Control;
 use crate::margins::Margins;
 use crate::order::Order;
-use crate::random::Rng;
-use crate::simd;
 
 const ABSENT: u32 = u32::MAX;
+/// One visit moves a cut's multiplier by this many times what would just repair it. From 2 on that diverges.
+const CUT_STEP: f64 = 1.5;
+/// The first scale, as a share of the mean margin that the numbering reverses.
+const FIRST_SCALE: f64 = 0.4;
 
 /// The row `Σ factor · z <= limit`.
 pub struct Cut {
@@ -35,7 +39,7 @@ pub struct Cut {
 impl Cut {
     fn new(terms: Vec<(u32, i32)>, limit: i32, paths: Vec<[u16; 3]>) -> Arc<Cut> {
         let norm: f64 = terms.iter().map(|&(_, factor)| f64::from(factor).powi(2)).sum();
-        Arc::new(Cut { terms, limit, step: knob!("CS", 1.5) / norm.max(1.0), paths })
+        Arc::new(Cut { terms, limit, step: CUT_STEP / norm.max(1.0), paths })
     }
 }
 
@@ -60,6 +64,7 @@ pub struct Relaxation {
     base: i64,
     /// The cost that a multiplier of 1 stands for. Smaller moves `z` faster and the multipliers slower.
     scale: f64,
+    /// The mean violation that the last scan saw, in the scanner's fixed point.
     violation: f64,
 }
 
@@ -71,20 +76,11 @@ pub struct Workspace {
     loaded: Vec<[u16; 2]>,
     y: Vec<f64>,
     reduced: Vec<f64>,
+    z_before: Vec<f64>,
+    reduced_before: Vec<f64>,
     scanner: scan::Scanner,
     graph: odd_cycles::Graph,
     probes: lookahead::Probes,
-}
-
-/// Where a round of iterations ended, in floats.
-#[derive(Clone, Copy, Debug)]
-pub struct Reading {
-    /// What the multipliers prove.
-    pub bound: f64,
-    /// The Lagrangian at the current point: no bound, but much nearer to the relaxation's value.
-    pub estimate: f64,
-    pub primal_move: f64,
-    pub dual_move: f64,
 }
 
 impl Relaxation {
@@ -102,7 +98,7 @@ impl Relaxation {
             fixed: radius.map_or_else(|| Precedence::new(n), |radius| Precedence::beyond(n, radius as usize)),
             base: 0,
             scale: 1.0,
-violation: 0.0,
+            violation: 0.0,
         };
         for i in 0..n {
             for (j, &margin) in margins.row(i).iter().enumerate().skip(i + 1) {
@@ -112,7 +108,8 @@ violation: 0.0,
                 }
             }
         }
-        relaxation.scale = knob!("SCALE", 0.5) * (relaxation.base as f64 / relaxation.pairs.len().max(1) as f64).max(1.0);
+        relaxation.scale =
+            FIRST_SCALE * (relaxation.base as f64 / relaxation.pairs.len().max(1) as f64).max(1.0);
         relaxation
     }
 
@@ -159,7 +156,8 @@ violation: 0.0,
         let mut implied = Vec::new();
         let consistent = self.fixed.insert(first, second, |a, b| implied.push((a, b)));
         for (a, b) in implied {
-            let var = if a < b { space.index[a * margins.n() + b] } else { self.variable(b, a, margins, space) };
+            let var =
+                if a < b { space.index[a * margins.n() + b] } else { self.variable(b, a, margins, space) };
             if var != ABSENT {
                 (self.domains[var as usize], self.z[var as usize]) =
                     if a < b { (Domain::Zero, 0.0) } else { (Domain::One, 1.0) };
@@ -168,12 +166,21 @@ violation: 0.0,
         consistent
     }
 
-    /// Fixes each pair whose reduced cost, as of the last `exact::Bound`, rules out its other direction.
-    pub fn fix_by_cost(&mut self, bound: &exact::Bound, cutoff: i64, margins: &Margins, space: &mut Workspace) -> bool {
-        bound.forced(cutoff).all(|(var, reversed)| {
-            let [i, j] = self.pairs[var].map(usize::from);
-            if reversed { self.fix(j, i, margins, space) } else { self.fix(i, j, margins, space) }
-        })
+    /// Fixes each pair whose reduced cost, rules out its other direction. False if they form a cycle.
+    pub fn fix_by_cost(
+        &mut self,
+        bound: &exact::Bound,
+        cutoff: i64,
+        margins: &Margins,
+        space: &mut Workspace,
+        control: &Control,
+    ) -> bool {
+        bound.forced(cutoff).take_while(|&(var, _)| var % 256 != 255 || !control.should_stop()).all(
+            |(var, reversed)| {
+                let [i, j] = self.pairs[var].map(usize::from);
+                if reversed { self.fix(j, i, margins, space) } else { self.fix(i, j, margins, space) }
+            },
+        )
     }
 
     pub fn fixed(&self) -> &Precedence {
@@ -186,20 +193,10 @@ violation: 0.0,
         self.triangles.len() + terms / 3 + self.pairs.len() / 4 + self.fixed.n()
     }
 
-    pub fn describe(&self) -> String {
-        let frac = self.z.iter().filter(|&&z| z > 0.01 && z < 0.99).count();
-        let free = self.domains.iter().filter(|&&d| d == Domain::Free).count();
-        format!("vars {} free {free} frac {frac} tri {} cuts {} scale {:.3}", self.pairs.len(), self.triangles.len(), self.cuts.len(), self.scale)
-    }
-
     pub fn rescale(&mut self, factor: f64) {
         self.scale *= factor;
         self.triangles.iter_mut().for_each(|triangle| triangle.multiplier /= factor);
         self.cuts.iter_mut().for_each(|(_, multiplier)| *multiplier /= factor);
-    }
-
-    pub fn scale(&self) -> f64 {
-        self.scale
     }
 
     pub fn forget_multipliers(&mut self) {
@@ -207,7 +204,7 @@ violation: 0.0,
         self.cuts.iter_mut().for_each(|(_, multiplier)| *multiplier = 0.0);
     }
 
-    /// Drops the rows that carry nothing, and keeps the ball's row over all the variables.
+    /// Drops the rows that carry nothing, except the ball's.
     fn tidy(&mut self) {
         let mut kept = 0;
         for index in 0..self.triangles.len() {
@@ -219,70 +216,12 @@ violation: 0.0,
         self.cuts.retain(|(cut, multiplier)| *multiplier > 0.0 || cut.paths.is_empty());
     }
 
+    /// Extends the ball's row to the new variables. The pairs without one add nothing to it.
     fn widen_ball(&mut self) {
         if let Some((ball, _)) = self.cuts.first_mut().filter(|(cut, _)| cut.paths.is_empty()) {
             let open = (0..self.pairs.len() as u32).filter(|&var| self.domains[var as usize] != Domain::Zero);
             *ball = Cut::new(open.map(|var| (var, 1)).collect(), ball.limit, Vec::new());
         }
-    }
-
-    /// Computes the scaled reduced costs afresh, and returns the part of the bound that is free of `z`.
-    #[inline(always)]
-    fn price(&self, reduced: &mut Vec<f64>) -> f64 {
-        let inverse = 1.0 / self.scale;
-        reduced.resize(self.costs.len(), 0.0);
-        reduced.iter_mut().zip(&self.costs).for_each(|(reduced, cost)| *reduced = cost * inverse);
-        self.base as f64 - self.scale * sweep::price(&self.triangles, &self.cuts, reduced)
-    }
-
-    #[inline(always)]
-    fn start_point(&self, reduced: &[f64], y: &mut Vec<f64>) {
-        y.resize(reduced.len(), 0.0);
-        for (((y, &r), &z), &domain) in y.iter_mut().zip(reduced).zip(&self.z).zip(&self.domains) {
-            *y = if domain == Domain::Free { z - r } else { (z - 0.5) * f64::INFINITY };
-        }
-    }
-
-    /// Adds violated triangles, and takes `steps` proximal steps.
-    pub fn round(&mut self, steps: usize, margins: &Margins, space: &mut Workspace, rng: &mut Rng, control: &Control) -> Reading {
-        self.add_triangles(margins, space, rng, control);
-        self.widen_ball();
-        let large = self.size() > 20_000;
-        let z0 = self.z.clone();
-        simd::dispatch(
-            #[inline(always)]
-            || {
-                let Workspace { y, reduced, .. } = space;
-                self.price(reduced);
-                let r0 = reduced.clone();
-                self.start_point(reduced, y);
-                'steps: for step in 0..steps {
-                    for _ in 0..knob!("SW", 2.0) as usize {
-                        if large && control.should_stop() {
-                            break 'steps;
-                        }
-                        sweep::cuts(&mut self.cuts, y);
-                        // SAFETY: `y` has an entry per variable, and variables are never removed.
-                        unsafe { sweep::triangles(&mut self.triangles, y) };
-                    }
-                    sweep::proximal_step(&mut self.z, y);
-                    if step == 0 && knob!("EARLY", 0.0) > 0.0 {
-                        self.tidy();
-                    }
-                }
-                self.tidy();
-                let constant = self.price(reduced);
-                let estimate = constant + self.scale * sum(reduced, &self.z, |r, z| r * z);
-                let loss = |r: f64, z: f64| r * z - sweep::Real::least(r, 0.0);
-                for (((y, &r), &z), &domain) in y.iter_mut().zip(&*reduced).zip(&self.z).zip(&self.domains) {
-                    *y = if domain == Domain::Free { loss(r, z) } else { 0.0 };
-                }
-                let loss = sum(y, y, |loss, _| loss);
-                let primal_move = sum(&z0, &self.z, |a, b| (a - b) * (a - b)).sqrt();
-                let dual_move = sum(&r0, reduced, |a, b| (a - b) * (a - b)).sqrt();
-                Reading { bound: estimate - self.scale * loss, estimate, primal_move, dual_move }
-            },
-        )
     }
 
     /// The items by their expected place under `z`.
@@ -294,17 +233,4 @@ violation: 0.0,
         }
         Order::by_score(&scores)
     }
-}
-
-/// A sum in eight fixed lanes, so that it vectorises and rounds alike on every CPU.
-#[inline(always)]
-fn sum(a: &[f64], b: &[f64], term: impl Fn(f64, f64) -> f64) -> f64 {
-    let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<8>(), b.as_chunks::<8>());
-    let mut lanes = [0.0; 8];
-    for (a, b) in a.iter().zip(b) {
-        for lane in 0..8 {
-            lanes[lane] += term(a[lane], b[lane]);
-        }
-    }
-    lanes.iter().sum::<f64>() + a_rest.iter().zip(b_rest).map(|(&a, &b)| term(a, b)).sum::<f64>()
 }

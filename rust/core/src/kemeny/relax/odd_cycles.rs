@@ -15,6 +15,14 @@ use crate::random::Rng;
 
 /// Slacks are in 1024ths.
 const SLACK_SHIFT: u32 = ONE.ilog2() - 10;
+/// Only pairs this far from 0 and 1, and paths with less slack than this, are searched, and each search
+/// stops after so many pairs. Wider limits find more cuts, slowly.
+const FRACTIONAL: f64 = 0.3;
+const MOST_SLACK: i32 = 310;
+const MOST_VISITS: usize = 110;
+/// Added to each path's slack, so that short cuts are preferred to long ones.
+const EDGE_TOLL: i32 = 22;
+const LONGEST: u16 = 990;
 /// Edges beyond this are not worth their memory and time.
 const MOST_EDGES: usize = 2_000_000;
 
@@ -60,7 +68,6 @@ impl Graph {
             self.partners[i as usize].push((j, node));
             self.partners[j as usize].push((i, node));
         }
-        let (most, extra) = (knob!("ESLACK", 200.0) as i32, knob!("ELEN", 30.0) as i32);
         let (mut count, mut tight) = (0, vec![(0, 0, 0); n + 1]);
         for (v, partners) in (0u16..).zip(&self.partners) {
             if count > MOST_EDGES || (partners.len() > 100 && control.should_stop()) {
@@ -71,12 +78,13 @@ impl Graph {
                 let start = scanner.row(a as usize);
                 let mut found = 0;
                 for &(b, to) in partners {
-                    let slack = ((ONE - start[v as usize] - middle[b as usize]) >> SLACK_SHIFT) + (start[b as usize] >> (SLACK_SHIFT - 1));
+                    let slack = ((ONE - start[v as usize] - middle[b as usize]) >> SLACK_SHIFT)
+                        + (start[b as usize] >> (SLACK_SHIFT - 1));
                     tight[found] = (b, to, slack);
-                    found += usize::from((slack < most) & (a != b));
+                    found += usize::from((slack < MOST_SLACK) & (a != b));
                 }
                 for &(b, to, slack) in &tight[..found] {
-                    let (length, odd) = ((slack.max(0) + extra) as u16, (a < v) == (v < b));
+                    let (length, odd) = ((slack.max(0) + EDGE_TOLL) as u16, (a < v) == (v < b));
                     self.edges[from as usize].push(Edge { to, length, odd, outward: true });
                     self.edges[to as usize].push(Edge { to: from, length, odd, outward: false });
                 }
@@ -88,24 +96,28 @@ impl Graph {
     }
 
     fn path(&self, from: u32, to: u32, outward: bool) -> [u16; 3] {
-        let [first, second] = if outward { [from, to] } else { [to, from] }.map(|node| self.pairs[node as usize]);
+        let [first, second] =
+            if outward { [from, to] } else { [to, from] }.map(|node| self.pairs[node as usize]);
         let v = if second.contains(&first[0]) { first[0] } else { first[1] };
         [first[0] ^ first[1] ^ v, v, second[0] ^ second[1] ^ v]
     }
 
     /// The paths of the first short odd cycle that a breadth-first tree from `root` closes.
     fn cycle_near(&mut self, root: u32, covered: &mut [bool]) -> Option<Vec<[u16; 3]>> {
-        let (longest, search) = (knob!("CLEN", 900.0) as u16, root + 1);
+        let search = root + 1;
         self.visits[root as usize] = Visit { search, parent: root, ..Visit::default() };
         self.queue.clear();
         self.queue.push(root);
-        for head in 0..knob!("BFS", 60.0) as usize {
+        for head in 0..MOST_VISITS {
             let node = *self.queue.get(head)?;
             let Visit { distance, odd, .. } = self.visits[node as usize];
             self.work += 2 * self.edges[node as usize].len() + 4;
             for edge in &self.edges[node as usize] {
                 let (other, reach) = (self.visits[edge.to as usize], distance + edge.length);
-                if (other.search == search) & (other.odd != (odd ^ edge.odd)) & (reach + other.distance < longest) {
+                if (other.search == search)
+                    & (other.odd != (odd ^ edge.odd))
+                    & (reach + other.distance < LONGEST)
+                {
                     let mut paths = vec![self.path(node, edge.to, edge.outward)];
                     let mut ends = [node, edge.to];
                     while ends[0] != ends[1] {
@@ -116,8 +128,14 @@ impl Graph {
                     }
                     return Some(paths);
                 }
-                if (other.search != search) & (reach < longest / 2) {
-                    self.visits[edge.to as usize] = Visit { search, distance: reach, odd: odd ^ edge.odd, outward: edge.outward, parent: node };
+                if (other.search != search) & (reach < LONGEST / 2) {
+                    self.visits[edge.to as usize] = Visit {
+                        search,
+                        distance: reach,
+                        odd: odd ^ edge.odd,
+                        outward: edge.outward,
+                        parent: node,
+                    };
                     self.queue.push(edge.to);
                 }
             }
@@ -128,7 +146,12 @@ impl Graph {
 
 impl Relaxation {
     /// Halves the sum of the paths of an odd cycle.
-    fn derive(&mut self, paths: &[[u16; 3]], margins: &Margins, space: &mut Workspace) -> (Vec<(u32, i32)>, i32) {
+    fn derive(
+        &mut self,
+        paths: &[[u16; 3]],
+        margins: &Margins,
+        space: &mut Workspace,
+    ) -> (Vec<(u32, i32)>, i32) {
         let mut limit = 3 * paths.len() as i32;
         let mut terms = Vec::with_capacity(3 * paths.len());
         for &[a, v, b] in paths {
@@ -139,7 +162,9 @@ impl Relaxation {
             }
         }
         terms.sort_unstable();
-        let sums = terms.chunk_by(|a, b| a.0 == b.0).map(|same| (same[0].0, same.iter().map(|term| term.1).sum::<i32>()));
+        let sums = terms
+            .chunk_by(|a, b| a.0 == b.0)
+            .map(|same| (same[0].0, same.iter().map(|term| term.1).sum::<i32>()));
         let halve = |(var, factor): (u32, i32)| {
             assert!(factor % 2 == 0, "each pair appears twice around a cycle");
             (factor != 0).then_some((var, factor / 2))
@@ -148,30 +173,33 @@ impl Relaxation {
     }
 
     /// Adds violated cuts, and returns the work that it took.
-    pub fn add_cuts(&mut self, margins: &Margins, space: &mut Workspace, rng: &mut Rng, control: &Control) -> u64 {
+    pub fn add_cuts(
+        &mut self,
+        margins: &Margins,
+        space: &mut Workspace,
+        rng: &mut Rng,
+        control: &Control,
+    ) -> u64 {
         self.publish(&mut space.scanner);
         let mut graph = std::mem::take(&mut space.graph);
-        let edge = knob!("FRAC", 0.3);
-        let fractional = self.pairs.iter().zip(&self.z).filter(|&(_, &z)| z > edge && z < 1.0 - edge);
+        let fractional =
+            self.pairs.iter().zip(&self.z).filter(|&(_, &z)| z > FRACTIONAL && z < 1.0 - FRACTIONAL);
         graph.pairs.clear();
         graph.pairs.extend(fractional.map(|(&pair, _)| pair));
         rng.shuffle(&mut graph.pairs);
         graph.connect(margins.n(), &space.scanner, control);
         let mut covered = vec![false; graph.pairs.len()];
         let mut known: HashSet<_> = self.cuts.iter().map(|(cut, _)| fingerprint(&cut.terms)).collect();
-        let mut failures = 0;
         for root in 0..covered.len() {
-            if failures > knob!("FAILS", 1e9) as usize || (root % 256 == 255 && control.should_stop()) {
+            if root % 256 == 255 && control.should_stop() {
                 break;
             }
-            if covered[root] && knob!("COVER", 1.0) > 0.0 {
+            if covered[root] {
                 continue;
             }
             let Some(paths) = graph.cycle_near(root as u32, &mut covered) else {
-                failures += 1;
                 continue;
             };
-            failures = 0;
             graph.work += 40 * paths.len();
             let (terms, limit) = self.derive(&paths, margins, space);
             if known.insert(fingerprint(&terms)) {
@@ -185,6 +213,9 @@ impl Relaxation {
 }
 
 fn fingerprint(terms: &[(u32, i32)]) -> u64 {
-    let mix = |hash: u64, &(var, factor): &(u32, i32)| (hash.rotate_left(23) ^ u64::from(var) << 8 ^ u64::from(factor as u8)).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+    let mix = |hash: u64, &(var, factor): &(u32, i32)| {
+        (hash.rotate_left(23) ^ u64::from(var) << 8 ^ u64::from(factor as u8))
+            .wrapping_mul(0x9E37_79B9_7F4A_7C15)
+    };
     terms.iter().fold(1, mix)
 }

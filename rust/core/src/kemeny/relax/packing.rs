@@ -10,12 +10,22 @@ use crate::margins::Margins;
 use crate::random::Rng;
 use crate::simd;
 
+/// Paths per reversed margin: more prove more at once, but start the iteration with more rows.
+const MOST_PATHS: usize = 8;
+
 impl Relaxation {
-    pub fn pack_cycles(&mut self, margins: &Margins, space: &mut Workspace, rng: &mut Rng, control: &Control) {
+    pub fn pack_cycles(
+        &mut self,
+        margins: &Margins,
+        space: &mut Workspace,
+        rng: &mut Rng,
+        control: &Control,
+    ) {
         let n = margins.n();
         let mask = n.next_power_of_two() as i32 - 1;
-        let mut arcs = self.pairs.clone();
-        arcs.sort_unstable_by_key(|&[i, k]| (k - i, i));
+        // Short spans first, as they have the fewest paths to choose from.
+        let mut by_span = vec![Vec::new(); n];
+        self.pairs.iter().for_each(|&[i, k]| by_span[usize::from(k - i)].push([i, k]));
         let heaviest = self.costs.iter().fold(1.0, |most: f64, cost| most.max(-cost));
         let unit = heaviest * 8.0 / f64::from(ONE);
         let per_cost = 1.0 / unit;
@@ -25,6 +35,9 @@ impl Relaxation {
                 // What is left of each margin's size, symmetric, and zero where it is not forward.
                 let mut left = Vec::with_capacity(n * n);
                 for i in 0..n {
+                    if i % 256 == 255 && control.should_stop() {
+                        return;
+                    }
                     let width = |margin: i64| {
                         let fixed = (margin as f64 * per_cost).clamp(0.0, f64::from(ONE));
                         (fixed + (1u64 << 52) as f64).to_bits() as i32 & !mask
@@ -32,14 +45,19 @@ impl Relaxation {
                     left.extend(margins.row(i)[..i].iter().map(|&margin| width(-margin)));
                     left.extend(margins.row(i)[i..].iter().map(|&margin| width(margin)));
                 }
-                for (count, [i, k]) in arcs.into_iter().map(|arc| arc.map(usize::from)).enumerate() {
-                    if self.triangles.len() >= MOST_TRIANGLES || (count % 4096 == 4095 && control.should_stop()) {
+                for (count, [i, k]) in
+                    by_span.into_iter().flatten().map(|arc| arc.map(usize::from)).enumerate()
+                {
+                    if self.triangles.len() >= MOST_TRIANGLES
+                        || (count % 4096 == 4095 && control.should_stop())
+                    {
                         break;
                     }
                     let mut owed = (-margins.get(i, k) as f64 * per_cost) as i32 & !mask;
-                    for _ in 0..knob!("PACK", 8.0) as usize {
+                    for _ in 0..MOST_PATHS {
                         let salt = rng.u32(..) as i32 & mask;
-                        let widest = scan::largest(&left[i * n..][i..k], &left[k * n..][i..k], i, salt, i32::min);
+                        let widest =
+                            scan::largest(&left[i * n..][i..k], &left[k * n..][i..k], i, salt, i32::min);
                         let (j, flow) = (((widest ^ salt) & mask) as usize, owed.min(widest & !mask));
                         if flow == 0 {
                             break;

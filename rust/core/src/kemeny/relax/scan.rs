@@ -14,7 +14,9 @@ use crate::simd;
 pub const ONE: i32 = 1 << 30;
 const WIDTH: usize = 16;
 /// Rows beyond this would take more memory than they are worth.
-pub const MOST_TRIANGLES: usize = 2_000_000;
+pub const MOST_TRIANGLES: usize = 1_500_000;
+/// A triangle is added if its violation reaches this share of the mean: higher keeps the rows fewer.
+const LEAST_VIOLATION: f64 = 0.28;
 
 #[derive(Default)]
 pub struct Scanner {
@@ -32,7 +34,13 @@ pub struct Scanner {
 
 /// The largest `combine(first[j], second[j])` over a band, with `j ^ salt` in its low bits.
 #[inline(always)]
-pub fn largest(first: &[i32], second: &[i32], start: usize, salt: i32, combine: impl Fn(i32, i32) -> i32) -> i32 {
+pub fn largest(
+    first: &[i32],
+    second: &[i32],
+    start: usize,
+    salt: i32,
+    combine: impl Fn(i32, i32) -> i32,
+) -> i32 {
     let mut best = 0;
     for (item, (&first, &second)) in (start as i32..).zip(first.iter().zip(second)) {
         best = best.max(combine(first, second) | (item ^ salt));
@@ -41,7 +49,8 @@ pub fn largest(first: &[i32], second: &[i32], start: usize, salt: i32, combine: 
 }
 
 fn key([i, j, k]: [u16; 3]) -> u32 {
-    ((u64::from(i) << 32 | u64::from(j) << 16 | u64::from(k)).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32) as u32
+    ((u64::from(i) << 32 | u64::from(j) << 16 | u64::from(k)).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32)
+        as u32
 }
 
 impl Scanner {
@@ -102,10 +111,16 @@ impl Relaxation {
         reversed
     }
 
-    pub(super) fn add_triangles(&mut self, margins: &Margins, space: &mut Workspace, rng: &mut Rng, control: &Control) {
+    pub(super) fn add_triangles(
+        &mut self,
+        margins: &Margins,
+        space: &mut Workspace,
+        rng: &mut Rng,
+        control: &Control,
+    ) {
         let scanner = &mut space.scanner;
         let room = MOST_TRIANGLES.saturating_sub(self.triangles.len());
-        let least = (knob!("MINV", 0.4) * self.violation) as i32;
+        let least = (LEAST_VIOLATION * self.violation) as i32;
         let (mut total, mut seen) = (0.0, 1.0);
         simd::dispatch(
             #[inline(always)]
@@ -122,7 +137,9 @@ impl Relaxation {
                 }
                 let salt = rng.u64(..) | 1;
                 scanner.active.clear();
-                scanner.active.resize((self.triangles.len() / 2 + reversed.len() / 4 + 8).next_power_of_two(), 0);
+                scanner
+                    .active
+                    .resize((self.triangles.len() / 2 + reversed.len() / 4 + 8).next_power_of_two(), 0);
                 self.triangles.iter().for_each(|triangle| _ = scanner.mark(triangle.key, salt));
                 for (count, &[i, k]) in reversed.iter().enumerate() {
                     if scanner.found.len() >= room || (count % 4096 == 4095 && control.should_stop()) {
@@ -153,9 +170,20 @@ impl Relaxation {
 
     /// Adds the row of three items in increasing order.
     #[inline]
-    pub(super) fn push_triangle(&mut self, items: [u16; 3], multiplier: f64, margins: &Margins, space: &mut Workspace, rng: &mut Rng) {
+    pub(super) fn push_triangle(
+        &mut self,
+        items: [u16; 3],
+        multiplier: f64,
+        margins: &Margins,
+        space: &mut Workspace,
+        rng: &mut Rng,
+    ) {
         let [i, j, k] = items.map(usize::from);
-        let vars = [self.variable(i, j, margins, space), self.variable(j, k, margins, space), self.variable(i, k, margins, space)];
+        let vars = [
+            self.variable(i, j, margins, space),
+            self.variable(j, k, margins, space),
+            self.variable(i, k, margins, space),
+        ];
         // A random place keeps neighbouring rows independent, which the CPU and the iteration both need.
         let last = self.triangles.len();
         self.triangles.push(Triangle { vars, key: key(items), multiplier });

@@ -9,9 +9,9 @@ use std::sync::Arc;
 use super::Cut;
 
 /// The share of a triangle's violation that one visit adds to its multiplier; a third would just repair it.
-fn triangle_step() -> f64 {
-    knob!("S", 0.5)
-}
+const TRIANGLE_STEP: f64 = 0.5;
+/// Sweeps per proximal step: more solve each step better, fewer take more steps.
+const SWEEPS: usize = 2;
 
 pub trait Real: Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> {
     fn of(value: f64) -> Self;
@@ -95,14 +95,12 @@ pub struct Triangle<R> {
     pub multiplier: R,
 }
 
-/// # Safety
-/// Every variable of `triangles` must index `y`.
 #[inline(always)]
-pub unsafe fn triangles<R: Real>(triangles: &mut [Triangle<R>], y: &mut [R]) {
-    let step = R::of(triangle_step());
+unsafe fn visit_triangles<R: Real>(triangles: &mut [Triangle<R>], y: &mut [R]) {
+    let step = R::of(TRIANGLE_STEP);
     for triangle in triangles {
         let [a, b, c] = triangle.vars.map(|var| var as usize);
-        // SAFETY: the caller's promise. Checked indexing costs a fifth of the solver's time.
+        // SAFETY: the promise of `step`'s caller.
         unsafe {
             let (ya, yb, yc) = (*y.get_unchecked(a), *y.get_unchecked(b), *y.get_unchecked(c));
             let push = (ya.clip() + yb.clip() - yc.clip()) * step;
@@ -116,7 +114,7 @@ pub unsafe fn triangles<R: Real>(triangles: &mut [Triangle<R>], y: &mut [R]) {
 }
 
 #[inline(always)]
-pub fn cuts<R: Real>(cuts: &mut [(Arc<Cut>, R)], y: &mut [R]) {
+fn visit_cuts<R: Real>(cuts: &mut [(Arc<Cut>, R)], y: &mut [R]) {
     for (cut, multiplier) in cuts {
         let mut excess = R::of(-f64::from(cut.limit));
         for &(var, factor) in &cut.terms {
@@ -130,8 +128,22 @@ pub fn cuts<R: Real>(cuts: &mut [(Arc<Cut>, R)], y: &mut [R]) {
     }
 }
 
+/// One proximal step: a few sweeps over the rows, then the point moves.
+///
+/// # Safety
+/// Every variable of `triangles` must index `y`. This is the solver's hottest loop.
 #[inline(always)]
-pub fn proximal_step<R: Real>(z: &mut [R], y: &mut [R]) {
+pub unsafe fn step<R: Real>(
+    triangles: &mut [Triangle<R>],
+    cuts: &mut [(Arc<Cut>, R)],
+    z: &mut [R],
+    y: &mut [R],
+) {
+    for _ in 0..SWEEPS {
+        visit_cuts(cuts, y);
+        // SAFETY: the caller's promise.
+        unsafe { visit_triangles(triangles, y) };
+    }
     for (z, y) in z.iter_mut().zip(y) {
         let next = y.clip();
         *y = *y + (next - *z);

@@ -4,22 +4,25 @@
 //! same incumbent, and merges what they return in a fixed order. So the threads never change the answer.
 
 mod node;
+mod pace;
 
 use self::node::{Fate, Node, Turn};
+use self::pace::Pace;
 use super::explore::Explorer;
 use super::proof::{Recorder, Step};
-use super::relax::{Relaxation, Workspace};
+use super::relax::Workspace;
 use super::{Effort, ball};
 use crate::control::Control;
 use crate::margins::Margins;
 use crate::order::Order;
 use crate::random;
 
-/// Work (about a nanosecond or two each) in one turn: longer repays threads, shorter shares news sooner.
+/// Work (a nanosecond or two each) in one turn: longer repays threads, shorter shares news sooner.
 const TURN: u64 = 2_000_000;
 /// Nodes per epoch, and so the most threads that can help.
 const BATCH: usize = 64;
-/// Past this total `Relaxation::size` of the open nodes (some 60 bytes each), the deepest go first.
+/// Past this total `Relaxation::size` of the open nodes (under 100 bytes each) the deepest go first, and
+/// past three times it the shallowest lose their multipliers.
 const ROOM: usize = 1_000_000;
 
 #[derive(Clone, Copy)]
@@ -45,8 +48,7 @@ pub struct Search {
     seed: u64,
     pub incumbent: Incumbent,
     pub effort: Effort,
-    #[allow(clippy::vec_box)] // nodes are sorted every epoch
-    open: Vec<Box<Node>>,
+    open: Vec<Node>,
     spaces: Vec<Workspace>,
     explorers: Vec<Explorer>,
     tree_work: u64,
@@ -55,7 +57,7 @@ pub struct Search {
 }
 
 enum Task<'a> {
-    Node(Box<Node>),
+    Node(Node),
     Explore(&'a mut Explorer),
 }
 
@@ -63,12 +65,11 @@ impl Search {
     /// The items must be numbered along a feasible order, the better the faster.
     pub fn new(margins: Margins, goal: Goal, seed: u64) -> Search {
         let order = Order::identity(margins.n());
-        let incumbent = Incumbent { excess: margins.excess(&order), order, radius: None };
-        Search {
+        let mut search = Search {
+            incumbent: Incumbent { excess: margins.excess(&order), order, radius: None },
             margins,
             goal,
             seed,
-            incumbent,
             effort: Effort::default(),
             open: Vec::new(),
             spaces: Vec::new(),
@@ -76,24 +77,34 @@ impl Search {
             tree_work: 0,
             explorer_work: 0,
             recorder: Recorder::default(),
-        }
+        };
+        search.add_node();
+        search
     }
 
-    fn open_node(&mut self, relaxation: Relaxation, decision: Option<(usize, usize)>, depth: u32, bound: i64, estimate: f64) {
+    fn add_node(&mut self) -> &mut Node {
         let id = self.effort.nodes;
         self.effort.nodes += 1;
-        let rng = random::stream(self.seed, id);
-        self.open.push(Box::new(Node { id, depth, bound, estimate, relaxation, decision, rng, history: Vec::new(), moves: (0.0, 0.0) }));
+        let (pace, rng) = (Pace::new(false), random::stream(self.seed, id));
+        self.open.push(Node {
+            id,
+            decisions: Vec::new(),
+            bound: 0,
+            estimate: 0.0,
+            relaxation: None,
+            pace,
+            rng,
+        });
+        self.open.last_mut().expect("just pushed")
     }
 
     pub fn is_done(&self) -> bool {
-        self.effort.nodes > 0 && self.open.is_empty()
+        self.open.is_empty()
     }
 
     /// No feasible order has a smaller excess.
     pub fn bound(&self) -> i64 {
-        let closed = if self.effort.nodes == 0 { 0 } else { self.incumbent.excess - self.goal.slack };
-        self.open.iter().map(|node| node.bound).fold(closed, i64::min).max(0)
+        self.open.iter().map(|node| node.bound).fold(self.incumbent.excess - self.goal.slack, i64::min).max(0)
     }
 
     pub fn proof(self) -> Option<Vec<Step>> {
@@ -101,66 +112,83 @@ impl Search {
     }
 
     /// Takes the nodes of the next epoch: the lowest while memory allows, so that the bound rises.
-    fn next_batch(&mut self) -> Vec<Task<'static>> {
-        let held: usize = self.open.iter().map(|node| node.relaxation.size()).sum();
-        let lowest_last = |a: &Node, b: &Node| b.estimate.total_cmp(&a.estimate).then(a.id.cmp(&b.id));
-        if held > ROOM {
-            self.open.sort_unstable_by(|a, b| a.depth.cmp(&b.depth).then(lowest_last(a, b)));
-        } else {
-            self.open.sort_unstable_by(|a, b| lowest_last(a, b));
+    fn next_batch(&mut self) -> Vec<Node> {
+        let mut held: usize = self.open.iter().map(Node::size).sum();
+        let warm = self.open.iter().filter(|node| node.relaxation.is_some()).count();
+        let count = (ROOM / 8 * warm / held.max(1)).clamp(2, BATCH).min(self.open.len());
+        let deepest_last = held > ROOM || warm < self.open.len();
+        let depth = |node: &Node| if deepest_last { node.decisions.len() } else { 0 };
+        self.open.sort_by(|a, b| depth(a).cmp(&depth(b)).then(b.estimate.total_cmp(&a.estimate)));
+        let batch = self.open.drain(self.open.len() - count..).rev().collect();
+        for node in &mut self.open {
+            if held > 3 * ROOM {
+                held -= node.size();
+                node.relaxation = None;
+            }
         }
-        let count = (ROOM / 8 * self.open.len() / held.max(1)).clamp(2, BATCH).min(self.open.len());
-        self.open.drain(self.open.len() - count..).rev().map(Task::Node).collect()
+        batch
+    }
+
+    /// The work that each explorer gets now. At first it is half the tree's in all; later it grows with the
+    /// gap, from a few per cent to three times the tree's where a proof is out of reach.
+    fn explorer_budget(&self) -> u64 {
+        let (n, tree) = (self.margins.n() as f64, self.tree_work as f64);
+        let gap = 1.0 - self.bound() as f64 / self.incumbent.excess.max(1) as f64;
+        let share = (gap * n / 10.0).powi(2).clamp(0.03, 3.0);
+        let due = tree * share + 0.5 * tree.min(1000.0 * n * n) - self.explorer_work as f64;
+        if self.goal.radius.is_some() { 0 } else { (due / 2.0) as u64 }
+    }
+
+    /// Two explorers: the first moves to any better incumbent, the second keeps to its own path.
+    fn ready_explorers(&mut self) {
+        let Incumbent { order, excess, .. } = &self.incumbent;
+        let new = |index: u64| {
+            Explorer::new(order.clone(), *excess, random::stream(!self.seed, self.tree_work + index))
+        };
+        match self.explorers.first_mut() {
+            None => self.explorers.extend([new(0), new(1)]),
+            Some(first) if first.record() > *excess => *first = new(0),
+            Some(_) => {}
+        }
     }
 
     pub fn epoch(&mut self, control: &Control) {
-        if self.effort.nodes == 0 {
-            self.open_node(Relaxation::new(&self.margins, self.goal.radius), None, 0, 0, 0.0);
-        }
-        if self.effort.nodes > 1 && !self.goal.certify && self.incumbent.radius.is_none() {
+        let branched = self.effort.nodes > 1;
+        if branched && !self.goal.certify && self.incumbent.radius.is_none() {
             self.incumbent.radius = Some(ball::around(&self.margins, &self.incumbent.order).radius);
         }
-        let mut tasks = self.next_batch();
-        let gap = (self.incumbent.excess - self.bound().max(tasks.iter().map(|t| if let Task::Node(n) = t { n.bound } else { 0 }).min().unwrap_or(0))) as f64 / self.incumbent.excess.max(1) as f64;
-        let share = (knob!("SHARE", 1.0) * gap * self.margins.n() as f64 / 10.0).powi(2).clamp(0.03, 3.0);
-        let mut explorers = std::mem::take(&mut self.explorers);
-        let due = (self.tree_work as f64 * share + (self.tree_work as f64).min(knob!("EARLYW", 300.0) * (self.margins.n() as f64).powi(2) * 3.0) * knob!("EARLYS", 0.5)) - self.explorer_work as f64;
-        let explorer_budget = (due / 2.0).max(0.0) as u64;
-        if self.goal.radius.is_none() && explorer_budget > 0 {
-            if explorers.is_empty() {
-                let Incumbent { order, excess, .. } = &self.incumbent;
-                explorers = (0..2).map(|k| Explorer::new(order.clone(), *excess, random::stream(!self.seed, k))).collect();
-            }
-            if explorers[0].record > self.incumbent.excess {
-                explorers[0] = Explorer::new(self.incumbent.order.clone(), self.incumbent.excess, random::stream(!self.seed, self.tree_work));
-            }
-            self.explorer_work += 2 * explorer_budget;
-            self.effort.work += 2 * explorer_budget;
-            tasks.splice(0..0, explorers.iter_mut().map(Task::Explore));
+        let explore = self.explorer_budget();
+        if explore > 0 {
+            self.ready_explorers();
+            self.explorer_work += 2 * explore;
         }
-        self.spaces.resize_with(self.spaces.len().max(control.threads().min(tasks.len())), Workspace::default);
+        // The root's first turns are short, so that a better incumbent can end an easy search early.
+        let budget = if branched { TURN } else { TURN.min(self.tree_work / 3) };
+        let nodes = self.next_batch().into_iter().map(Task::Node);
+        let explorers = self.explorers.iter_mut().filter(|_| explore > 0).map(Task::Explore);
+        let tasks: Vec<Task> =
+            if branched { explorers.chain(nodes).collect() } else { nodes.chain(explorers).collect() };
+        self.spaces
+            .resize_with(self.spaces.len().max(control.threads().min(tasks.len())), Workspace::default);
         let (margins, goal, incumbent) = (&self.margins, self.goal, &self.incumbent);
-        let budget = if self.effort.nodes == 1 { (self.tree_work / 3).min(TURN) } else { TURN };
         let results = control.run(&mut self.spaces, tasks.into_iter(), |space, task| match task {
-            Task::Explore(explorer) => (explorer.run(margins, explorer_budget, incumbent.excess, control), None),
-            Task::Node(node) => {
+            Task::Explore(explorer) => (explorer.run(margins, explore, incumbent.excess, control), None),
+            Task::Node(mut node) => {
                 let mut turn = Turn { margins, goal, incumbent, control, found: None, work: 0 };
-                let (id, depth) = (node.id, node.depth);
-                let fate = turn.advance(node, budget, space);
-                (turn.found, Some((id, depth, fate, turn.work)))
+                let fate = turn.advance(&mut node, budget, space);
+                (turn.found, Some((node, fate, turn.work)))
             }
         });
-        self.explorers = explorers;
         for (found, outcome) in results {
             if let Some((order, excess)) = found.filter(|found| found.1 < self.incumbent.excess) {
                 self.incumbent = Incumbent { order, excess, radius: None };
             }
-            if let Some((id, depth, fate, work)) = outcome {
+            if let Some((node, fate, work)) = outcome {
                 self.tree_work += work;
-                self.effort.work += work;
-                self.settle(id, depth, fate);
+                self.settle(node, fate);
             }
         }
+        // A certificate needs each leaf's own multipliers, so there an inherited bound cuts nothing off.
         if !self.goal.certify {
             let (cutoff, before) = (self.incumbent.excess - self.goal.slack, self.open.len());
             self.open.retain(|node| node.bound < cutoff);
@@ -171,21 +199,23 @@ impl Search {
         }
     }
 
-    fn settle(&mut self, id: u64, depth: u32, fate: Fate) {
+    fn settle(&mut self, node: Node, fate: Fate) {
         match fate {
-            Fate::Unfinished(node) => self.open.push(node),
+            Fate::Unfinished => self.open.push(node),
             Fate::OutsideBall => self.effort.cut_by_ball += 1,
             Fate::Bounded(leaf) => {
                 self.effort.cut_by_bound += 1;
-                leaf.into_iter().for_each(|leaf| self.recorder.record(id, Step::Leaf(leaf), 0));
+                leaf.into_iter().for_each(|leaf| self.recorder.record(node.id, Step::Leaf(leaf), 0));
             }
-            Fate::Branched(sides, bound, estimate) => {
+            Fate::Branched(sides) => {
                 if self.goal.certify {
-                    let step = Step::Branch([sides[0].first as u16, sides[0].second as u16]);
-                    self.recorder.record(id, step, self.effort.nodes);
+                    self.recorder.record(node.id, Step::Branch(sides[0].decision), self.effort.nodes);
                 }
-                for side in *sides {
-                    self.open_node(side.relaxation, Some((side.first, side.second)), depth + 1, bound, estimate + side.gain);
+                for side in sides {
+                    let child = self.add_node();
+                    child.decisions = [&node.decisions[..], &[side.decision]].concat();
+                    (child.bound, child.estimate) = (node.bound, node.estimate + side.gain);
+                    child.relaxation = Some(side.relaxation);
                 }
             }
         }

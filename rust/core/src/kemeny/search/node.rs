@@ -1,34 +1,51 @@
 //! Works on one node until it is cut off, branches, or has used its turn.
 
+use super::pace::{Next, Pace};
 use super::{Goal, Incumbent};
 use crate::control::Control;
 use crate::kemeny::proof::Leaf;
 use crate::kemeny::relax::lookahead::Side;
-use crate::kemeny::relax::{Reading, Relaxation, Workspace};
+use crate::kemeny::relax::{Relaxation, Workspace};
 use crate::kemeny::{local, within};
 use crate::margins::Margins;
 use crate::order::Order;
 use crate::random::Rng;
 
+/// A cold node rounds its point to an order this often, and a warm one with this chance before it branches.
+/// More finds the optimum sooner, at about the price of a round each time.
+const ROUND_EVERY: usize = 3;
+const ROUND_CHANCE: f64 = 0.15;
+/// Rounds that a cold node gets before the explorers do: most real instances are proved by then.
+const FIRST_ROUNDS: usize = 11;
+/// A turn with more work than this ends by updating the node's bound, which then costs little beside it.
+const LONG_TURN: u64 = 1_000_000;
+/// Above this size, evaluating the bound after the deadline would overrun it.
+const SLOW_BOUND: usize = 300_000;
+
 pub struct Node {
     pub id: u64,
-    pub depth: u32,
+    /// The branches that lead here, each with the item that goes first.
+    pub decisions: Vec<[u16; 2]>,
     /// No order of this node has a smaller excess.
     pub bound: i64,
     pub estimate: f64,
-    pub relaxation: Relaxation,
-    /// The branching decision, until the node's first turn applies it.
-    pub decision: Option<(usize, usize)>,
+    /// Absent at the root and after memory ran short; the node's next turn then starts cold.
+    pub relaxation: Option<Box<Relaxation>>,
+    pub pace: Pace,
     pub rng: Rng,
-    pub history: Vec<Reading>,
-    pub moves: (f64, f64),
+}
+
+impl Node {
+    pub fn size(&self) -> usize {
+        self.relaxation.as_ref().map_or(0, |relaxation| relaxation.size())
+    }
 }
 
 pub enum Fate {
     Bounded(Option<Leaf>),
     OutsideBall,
-    Unfinished(Box<Node>),
-    Branched(Box<[Side; 2]>, i64, f64),
+    Unfinished,
+    Branched([Side; 2]),
 }
 
 /// One node's turn: what it may read, and what it found.
@@ -75,104 +92,119 @@ impl Turn<'_> {
         Fate::Bounded(self.goal.certify.then(|| relaxation.leaf()))
     }
 
-    pub fn advance(&mut self, mut node: Box<Node>, budget: u64, space: &mut Workspace) -> Fate {
+    /// Loads the node's relaxation, making it first if need be, with its decisions applied.
+    fn prepare(&mut self, node: &mut Node, space: &mut Workspace) -> Box<Relaxation> {
+        let cold = node.relaxation.is_none();
+        let new = || Box::new(Relaxation::new(self.margins, self.goal.radius));
+        let mut relaxation = node.relaxation.take().unwrap_or_else(new);
+        if !self.control.should_stop() {
+            relaxation.load(space);
+            if cold {
+                node.pace = Pace::new(true);
+                relaxation.pack_cycles(self.margins, space, &mut node.rng, self.control);
+            }
+            for &[first, second] in &node.decisions {
+                relaxation.fix(first.into(), second.into(), self.margins, space);
+            }
+        }
+        relaxation
+    }
+
+    pub fn advance(&mut self, node: &mut Node, budget: u64, space: &mut Workspace) -> Fate {
+        if self.control.should_stop() {
+            return Fate::Unfinished;
+        }
+        let mut relaxation = self.prepare(node, space);
+        let fate = if self.is_outside_ball(&relaxation) {
+            Fate::OutsideBall
+        } else {
+            let settled = self.iterate(node, &mut relaxation, budget, space);
+            settled.unwrap_or_else(|| self.branch(node, &mut relaxation, space))
+        };
+        if matches!(fate, Fate::Unfinished) {
+            node.relaxation = Some(relaxation);
+        }
+        fate
+    }
+
+    /// Raises the node's bound to what the multipliers prove, and says whether that cuts it off.
+    fn proves(&self, node: &mut Node, bound: i64) -> bool {
+        node.bound = node.bound.max(bound);
+        bound >= self.cutoff()
+    }
+
+    /// Runs rounds until the node's fate is known, or returns `None` when it is time to branch.
+    fn iterate(
+        &mut self,
+        node: &mut Node,
+        relaxation: &mut Relaxation,
+        budget: u64,
+        space: &mut Workspace,
+    ) -> Option<Fate> {
         let (margins, control) = (self.margins, self.control);
-        if control.should_stop() {
-            return Fate::Unfinished(node);
-        }
-        node.relaxation.load(space);
-        if let Some((first, second)) = node.decision.take() {
-            node.relaxation.fix(first, second, margins, space);
-        }
-        if self.is_outside_ball(&node.relaxation) {
-            return Fate::OutsideBall;
-        }
-        let root = node.depth == 0;
-        if root && node.history.is_empty() {
-            node.relaxation.pack_cycles(margins, space, &mut node.rng, control);
-        }
-        let mut shrunk = 1.0;
-        loop {
-            let steps = if root { knob!("STEPS", 4.0) } else { knob!("NSTEPS", 4.0) } as usize;
-            let reading = node.relaxation.round(steps, margins, space, &mut node.rng, control);
-            self.work += ((2 * steps * knob!("SW", 2.0) as usize + 12) * node.relaxation.size()) as u64;
-            node.history.push(reading);
-            let rounds = node.history.len();
-            let target = |turn: &Turn| (turn.cutoff() - 1) as f64;
-            if root && reading.bound < target(self) && rounds % knob!("ROUND", 3.0) as usize == 0 && reading.estimate < target(self) + 0.5 {
-                self.try_rounding(&node.relaxation);
+        while !control.should_stop() {
+            if node.pace.rounds() == 0 && relaxation.size() > SLOW_BOUND {
+                self.proves(node, relaxation.exact_bound().value());
             }
-            if knob!("LOG", 0.0) > node.depth as f64 {
-                eprintln!("d{} r{rounds} best {} gap bound {:.2} est {:.2} moves {:.2} {:.2} {}", node.depth, self.best(), self.best() as f64 - reading.bound, self.best() as f64 - reading.estimate, reading.primal_move, reading.dual_move, node.relaxation.describe());
-            }
-            let target = target(self);
-            let paused = (self.work >= budget && (!root || rounds >= knob!("FIRST", 12.0) as usize)) || control.should_stop();
-            if reading.bound > target * (1.0 - 1e-13) || (paused && (self.work > 1_000_000 || control.should_stop())) {
-                let bound = node.relaxation.exact_bound().value();
-                node.bound = node.bound.max(bound);
-                if bound >= self.cutoff() {
-                    return self.bounded(&node.relaxation);
-                }
-            }
+            let reading = relaxation.round(node.pace.steps(), margins, space, &mut node.rng, control);
+            self.work += ((4 * node.pace.steps() + 12) * relaxation.size()) as u64;
             node.estimate = reading.estimate;
-            let balance = (reading.dual_move + 1e-9) / (reading.primal_move + 1e-9);
-            let drifting = balance < knob!("DRIFT", 0.25);
-            if root || drifting {
-                node.relaxation.rescale((knob!("ADR", 1.0) * balance).powf(knob!("AD", 0.25)).clamp(knob!("ADLO", 0.5), 1.4));
+            let rounds = node.pace.rounds() + 1;
+            if node.pace.is_cold()
+                && rounds % ROUND_EVERY == 0
+                && reading.estimate < self.cutoff() as f64 - 0.5
+            {
+                self.try_rounding(relaxation);
             }
-            let window = if root { knob!("RWIN", 8.0) } else { knob!("WIN", 1.0) } as usize;
-            let gap = target - reading.estimate;
-            let loss = reading.estimate - reading.bound;
-            if !root && gap < knob!("POLG", 0.0) * loss && shrunk > knob!("POLMIN", 0.1) {
-                node.relaxation.rescale(knob!("POL", 0.6));
-                shrunk *= knob!("POL", 0.6);
+            let target = (self.cutoff() - 1) as f64;
+            let stopped = control.should_stop();
+            let paused = self.work >= budget
+                && (!node.pace.is_cold() || rounds >= FIRST_ROUNDS || self.work > LONG_TURN);
+            let worth_checking = if stopped {
+                relaxation.size() <= SLOW_BOUND
+            } else {
+                reading.bound > target * (1.0 - 1e-13) || (paused && self.work > LONG_TURN)
+            };
+            if worth_checking && self.proves(node, relaxation.exact_bound().value()) {
+                return Some(self.bounded(relaxation));
             }
-            let stalled = rounds > window && {
-                let earlier = node.history[rounds - 1 - window];
-                let rise = (reading.estimate - earlier.estimate).abs();
-                if gap > 0.0 && !drifting {
-                    rise < gap * if root { knob!("RSTALL", 0.02) } else { knob!("STALL", 0.2) } && loss < gap * knob!("LOSS", 5.0)
-                } else {
-                    false
-                }
-            } || rounds > if root { 400 } else { knob!("MAXR", 60.0) as usize };
-            let cut_every = if root { knob!("RCUT", 2.0) } else { knob!("NCUT", 1.0) } as usize;
-            if cut_every > 0 && gap > 0.0 && loss < gap * knob!("CLOSS", 2.0) && (rounds - 1) % cut_every == 0 && !stalled && (rounds > knob!("CFIRST", 6.0) as usize || !root) {
-                self.work += node.relaxation.add_cuts(margins, space, &mut node.rng, control);
-            }
-            if stalled && !control.should_stop() {
-                break;
+            match node.pace.next(reading, target, relaxation) {
+                _ if stopped => break,
+                Next::Branch => return None,
+                Next::AddCuts => self.work += relaxation.add_cuts(margins, space, &mut node.rng, control),
+                Next::Iterate => {}
             }
             if paused {
-                node.relaxation.rescale(1.0 / shrunk);
-                return Fate::Unfinished(node);
+                break;
             }
         }
-        node.relaxation.rescale(1.0 / shrunk);
-        if root || node.rng.f64() < knob!("PROUND", 0.3) || node.history.len() > 20 {
-            self.try_rounding(&node.relaxation);
+        Some(Fate::Unfinished)
+    }
+
+    fn branch(&mut self, node: &mut Node, relaxation: &mut Relaxation, space: &mut Workspace) -> Fate {
+        if node.pace.is_cold() || node.rng.f64() < ROUND_CHANCE || node.pace.rounds() > 2 * FIRST_ROUNDS {
+            self.try_rounding(relaxation);
         }
-        let bound = node.relaxation.exact_bound();
-        node.bound = node.bound.max(bound.value());
-        if bound.value() >= self.cutoff() {
-            return self.bounded(&node.relaxation);
+        let bound = relaxation.exact_bound();
+        if self.proves(node, bound.value()) {
+            return self.bounded(relaxation);
         }
-        if !self.goal.certify && knob!("FIX", 1.0) > 0.0 && !node.relaxation.fix_by_cost(&bound, self.cutoff(), margins, space) {
+        if !self.goal.certify
+            && !relaxation.fix_by_cost(&bound, self.cutoff(), self.margins, space, self.control)
+        {
             return Fate::Bounded(None);
         }
-        if root {
-            node.relaxation.rescale(knob!("TSCALE", 0.5));
+        if self.control.should_stop() {
+            return Fate::Unfinished;
         }
-        self.work += ((knob!("CAND", 8.0) / 8.0).ceil() * (knob!("LSTEPS", 5.0) * knob!("LSW", 2.0) * 2.0 + 10.0) + 10.0) as u64 * node.relaxation.size() as u64;
-        match node.relaxation.branch(self.cutoff() as f64, space, control) {
-            Some(sides) => Fate::Branched(Box::new(sides), node.bound, node.estimate),
-            None => {
-                // With nothing left to choose, the bound without multipliers is the cost of the one order left.
-                self.try_rounding(&node.relaxation);
-                node.relaxation.forget_multipliers();
-                node.history.clear();
-                Fate::Unfinished(node)
-            }
+        self.work += 45 * relaxation.size() as u64;
+        if let Some(sides) = relaxation.branch(self.cutoff() as f64, space, self.control) {
+            return Fate::Branched(sides);
         }
+        // Every variable is fixed. Either the next scan adds one, or one order is left and its cost is the bound.
+        self.try_rounding(relaxation);
+        relaxation.forget_multipliers();
+        node.pace = Pace::new(false);
+        Fate::Unfinished
     }
 }
