@@ -1,6 +1,6 @@
 """Cross-validated accuracy of the rankers, as Markdown rows. These are not timings.
 
-    python benches/learn_accuracy.py PART [--sets NAME ...] [--n-jobs N]
+    python benches/learn_accuracy.py PART [--sets NAME ...] [--n-jobs N] [--folds N]
 
 auto         AutoRanker beside the best published tau
 thesis       nearest neighbours and kernel ridge beside Tables 8.2 and 8.4 of Korba (2018)
@@ -9,7 +9,8 @@ aggregation  a forest's two ways to combine its trees
 tiers        tiers against strict orders, on rankings with ties
 simulation   the piecewise Mallows experiment of section 7.5
 
-Every model is tuned on its training folds alone. `auto` takes about ten minutes on one core.
+Every model is tuned on its training folds alone. `auto` takes about ten minutes on one core, and
+`missing` longer: scikit-lr's tree is slow on the large sets.
 """
 
 import argparse
@@ -59,7 +60,7 @@ def cross_validate(name, predict, repeats=None, score=learn.tau_score):
     X, y = load(name)
     scores = [
         [score(y[test], ranks) for ranks in predict(X[train], y[train], X[test])]
-        for train, test in folds(X, repeats)
+        for train, test in folds(X, repeats)[: arguments.folds]
     ]
     return np.mean(scores, axis=0).tolist()
 
@@ -193,5 +194,6 @@ if __name__ == "__main__":
     parser.add_argument("part", choices=parts)
     parser.add_argument("--sets", nargs="+")
     parser.add_argument("--n-jobs", type=int)
+    parser.add_argument("--folds", type=int, help="use only the first folds")
     arguments = parser.parse_args()
     parts[arguments.part](arguments.sets, arguments.n_jobs)
