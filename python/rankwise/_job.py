@@ -72,9 +72,9 @@ class Run:
     def elapsed(self) -> float:
         return time.perf_counter() - self.start
 
-    def job(self, describe: Callable[[int, int], str] | None = None) -> Job:
-        """A job with the time that is left. ``describe`` words the two numbers that the core reports."""
-        seconds = None if self._limit == math.inf else self._limit - self.elapsed
+    def job(self, describe: Callable[[int, int], str] | None = None, *, reserve: float = 0.0) -> Job:
+        """A job with the time left, less ``reserve``. ``describe`` words the two numbers that it reports."""
+        seconds = None if self._limit == math.inf else self._limit - self.elapsed - reserve
         if describe is None or self._progress is False:
             return Job(self.threads, seconds)
         return Job(

@@ -14,6 +14,9 @@ from rankwise.data.inputs import Data, as_pairwise
 from rankwise.data.labels import positions
 from rankwise.data.pairwise import Pairwise
 
+WIND_DOWN = 5e-9
+"""Seconds per matrix cell kept back from a time limit, for costing the order and freeing memory."""
+
 
 def _progress_line(pairs: Pairwise) -> Callable[[int, int], str]:
     """The core reports costs above what the minority of each pair makes unavoidable."""
@@ -83,18 +86,18 @@ def kemeny(
         units, value, slack = pairs._amounts.units, pairs._amounts.value, pairs._slack
         start = None if center is None else positions(center, pairs.items, "center")
         solve = partial(core.solve, units, tolerance=slack, seed=seed_of(random_state))
-        describe = _progress_line(pairs)
+        job = partial(run.job, _progress_line(pairs), reserve=WIND_DOWN * units.size)
         if radius is not None:
             if start is None:
                 raise ValueError("radius= needs center=, the order that the swaps are counted from")
             radius = whole(radius, "radius")
         # A ball that holds every order as good as its centre restricts nothing.
         if start is None or radius is None or radius >= core.distance_bound(units, start)[2]:
-            found = overall = solve(run.job(describe), center=start, certify=certify)
+            found = overall = solve(job(), center=start, certify=certify)
         else:
-            found = solve(run.job(describe), center=start, radius=radius)
-            job = run.job(describe) if found.raised is None else Job(1, 0.0)
-            overall = solve(job, center=found.order, first_better=True, certify=certify)
+            found = solve(job(), center=start, radius=radius)
+            rest = job() if found.raised is None else Job(1, 0.0)
+            overall = solve(rest, center=found.order, first_better=True, certify=certify)
     order, cost, raised = found.order, found.cost, found.raised or overall.raised
     status: Status = "interrupted" if raised else "time_limit"
     certificate = None

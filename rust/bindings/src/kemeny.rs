@@ -77,7 +77,7 @@ fn solve(
         let margins = Margins::from_wins(wins, n);
         let best = match options.center.as_ref().zip(radius) {
             Some((center, radius)) => kemeny::solve_within(&margins, center, radius, &options, control),
-            None => kemeny::solve(&margins, &options, control),
+            None => kemeny::solve(margins, &options, control),
         };
         (margins::cost(wins, &best.order), best)
     });

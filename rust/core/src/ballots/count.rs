@@ -1,53 +1,55 @@
 //! Counts the pairs of dense ballots, one voter to a vector lane.
 
+use std::ops::AddAssign;
+
 use super::{Counts, Lane, Unranked};
 use crate::control::{Cancelled, Control};
 use crate::simd;
 
-/// Voters compared by one step of the kernel.
-const WIDTH: usize = 64;
+/// Tiles are padded to this many voters, so that the vector loops have no remainder.
+const WIDTH: usize = 128;
 /// Rows that share each load of a column.
 const ROWS: usize = 4;
 /// Voters per tile. More spread the cost of summing the lanes; fewer keep the tile in cache.
-/// A lane counts at most `TILE_VOTERS / WIDTH`, which must fit in a byte.
-const TILE_VOTERS: usize = 31 * WIDTH;
+const TILE_VOTERS: usize = 15 * WIDTH;
 /// Comparisons below which a thread costs more than it saves.
 const THREAD_WORK: usize = 1 << 22;
 /// Up to this many items each thread keeps its own counts; beyond it they share the rows of one matrix.
 const PRIVATE_ITEMS: usize = 600;
 
-/// Some voters' levels, item by item. Voter `v` counts for the pair `(i, j)` if `left[i][v] < right[j][v]`.
-struct Tile<L> {
+/// A level as a signed 16-bit key, the kind that every CPU compares in one instruction.
+#[inline(always)]
+fn key<L: Lane>(level: L) -> i16 {
+    (level.into() as u16 ^ 0x8000) as i16
+}
+
+/// Some voters' keys, item by item. Voter `v` counts for the pair `(i, j)` if `left[i][v] < right[j][v]`.
+#[derive(Default)]
+struct Tile {
     voters: usize,
-    left: Vec<L>,
-    right: Vec<L>,
+    missing: i16,
+    left: Vec<i16>,
+    /// Empty if it equals `left`.
+    right: Vec<i16>,
     weights: Vec<i64>,
 }
 
-impl<L: Lane> Tile<L> {
-    fn new() -> Self {
-        Tile { voters: 0, left: Vec::new(), right: Vec::new(), weights: Vec::new() }
-    }
-
-    /// Padding is `MISSING` on the left, which is below nothing and so never counts.
-    fn load(&mut self, levels: &[L], n: usize, weights: Option<&[i64]>) {
+impl Tile {
+    /// Padding is unranked, which is below nothing and so never counts.
+    fn load<L: Lane>(&mut self, levels: &[L], n: usize, weights: Option<&[i64]>) {
         let present = levels.len() / n;
-        self.voters = present.next_multiple_of(WIDTH);
+        (self.voters, self.missing) = (present.next_multiple_of(WIDTH), key(L::MISSING));
         if self.voters != present {
             self.left.clear();
         }
-        self.left.resize(n.next_multiple_of(ROWS) * self.voters, L::MISSING);
-        const BLOCK: usize = 16;
-        let mut blocks = levels.chunks_exact(BLOCK * n);
-        for (block, rows) in blocks.by_ref().enumerate() {
-            let rows: [&[L]; BLOCK] = std::array::from_fn(|v| &rows[v * n..][..n]);
+        self.left.resize(n.next_multiple_of(ROWS) * self.voters, self.missing);
+        for (block, rows) in levels.chunks(WIDTH * n).enumerate() {
             for (item, column) in (0..n).zip(self.left.chunks_exact_mut(self.voters)) {
-                column[block * BLOCK..][..BLOCK].copy_from_slice(&rows.map(|row| row[item]));
-            }
-        }
-        for (voter, row) in (present - present % BLOCK..).zip(blocks.remainder().chunks(n)) {
-            for (item, &level) in row.iter().enumerate() {
-                self.left[item * self.voters + voter] = level;
+                let column = &mut column[block * WIDTH..][..rows.len() / n];
+                for (voter, cell) in column.iter_mut().enumerate() {
+                    // SAFETY: `voter < rows.len() / n` and `item < n`. A checked index doubles this loop's time.
+                    *cell = key(unsafe { *rows.get_unchecked(voter * n + item) });
+                }
             }
         }
         self.weights.clear();
@@ -60,15 +62,14 @@ impl<L: Lane> Tile<L> {
     /// Makes the tile count a win only over an item that the voter ranks.
     fn hide_unranked(&mut self) {
         self.right.clear();
-        self.right
-            .extend(self.left.iter().map(|&level| if level == L::MISSING { L::default() } else { level }));
+        self.right.extend(self.left.iter().map(|&key| if key == self.missing { i16::MIN } else { key }));
     }
 
     /// Makes the tile count the voters who rank both items.
     fn mark_ranked(&mut self) {
         for (left, right) in self.left.iter_mut().zip(&mut self.right) {
-            let ranked = *left != L::MISSING;
-            (*left, *right) = (L::truncate(u32::from(!ranked)), L::truncate(u32::from(ranked)));
+            let ranked = *left != self.missing;
+            (*left, *right) = (i16::from(!ranked), i16::from(ranked));
         }
     }
 
@@ -80,14 +81,15 @@ impl<L: Lane> Tile<L> {
             || {
                 for (group, out) in out.chunks_mut(ROWS * n).enumerate() {
                     let left = &self.left[(first + group * ROWS) * self.voters..];
-                    let left = std::array::from_fn(|row| &left[row * self.voters..][..self.voters]);
                     for (j, column) in right.chunks_exact(self.voters).take(n).enumerate() {
-                        let sums = match self.weights.as_slice() {
-                            [] => count_below(left, column),
-                            weights => weigh_below(left, column, weights),
+                        let sums = match &self.weights[..] {
+                            [] => sum_below(left, column, column, |_| 1i16),
+                            weights => sum_below(left, column, weights, |weight| weight),
                         };
-                        for (row, sum) in out.chunks_exact_mut(n).zip(sums) {
-                            row[j] += sum;
+                        for (row, sum) in sums.into_iter().enumerate() {
+                            if let Some(cell) = out.get_mut(row * n + j) {
+                                *cell += sum;
+                            }
                         }
                     }
                 }
@@ -96,38 +98,26 @@ impl<L: Lane> Tile<L> {
     }
 }
 
+/// For each of the first `ROWS` rows of `left`, the weight of the voters whose key is below theirs in `right`.
 #[inline(always)]
-fn count_below<L: Lane>(left: [&[L]; ROWS], right: &[L]) -> [i64; ROWS] {
-    let mut lanes = [[L::default(); WIDTH]; ROWS];
-    let right = right.as_chunks::<WIDTH>().0;
-    let left = left.map(|row| &row.as_chunks::<WIDTH>().0[..right.len()]);
-    for step in 0..right.len() {
+fn sum_below<T: Copy, W>(left: &[i16], right: &[i16], weights: &[T], weigh: impl Fn(T) -> W) -> [i64; ROWS]
+where
+    W: Copy + Default + AddAssign + Into<i64>,
+{
+    let voters = right.len();
+    assert!(left.len() >= ROWS * voters && weights.len() >= voters);
+    let mut sums = [W::default(); ROWS];
+    for voter in 0..voters {
         for row in 0..ROWS {
-            for lane in 0..WIDTH {
-                let below = left[row][step][lane] < right[step][lane];
-                lanes[row][lane] = lanes[row][lane] + L::truncate(u32::from(below));
-            }
+            // SAFETY: asserted above. A checked index makes the compiler leave a whole vector to scalar code.
+            let (own, weight) = unsafe { (*left.get_unchecked(row * voters + voter), *weights.get_unchecked(voter)) };
+            sums[row] += if own < right[voter] { weigh(weight) } else { W::default() };
         }
     }
-    let mut sums = [0; ROWS];
-    for row in 0..ROWS {
-        sums[row] = i64::from(lanes[row].iter().map(|&count| count.into() as u16).sum::<u16>());
-    }
-    sums
+    [sums[0].into(), sums[1].into(), sums[2].into(), sums[3].into()]
 }
 
-#[inline(always)]
-fn weigh_below<L: Lane>(left: [&[L]; ROWS], right: &[L], weights: &[i64]) -> [i64; ROWS] {
-    let mut sums = [0; ROWS];
-    for (sum, left) in sums.iter_mut().zip(left) {
-        for ((a, b), &weight) in left.iter().zip(right).zip(weights) {
-            *sum += if a < b { weight } else { 0 };
-        }
-    }
-    sums
-}
-
-/// Counts rows of `counts.n` levels. `weights`, one per row, sum to at most `MAX_COUNT`.
+/// Counts rows of `counts.n < 65_535` levels. `weights`, one per row, sum to at most `MAX_COUNT`.
 pub fn count<L: Lane>(
     levels: &[L],
     weights: Option<&[i64]>,
@@ -137,10 +127,10 @@ pub fn count<L: Lane>(
 ) -> Result<(), Cancelled> {
     let Counts { n, wins, compared } = counts;
     let count_tile =
-        |tile: &mut Tile<L>, index: usize, wins: &mut [i64], compared: &mut [i64], team: &Control| {
+        |tile: &mut Tile, index: usize, wins: &mut [i64], compared: &mut [i64], team: &Control| {
             let voters = index * TILE_VOTERS..(levels.len() / n).min((index + 1) * TILE_VOTERS);
             tile.load(&levels[voters.start * n..voters.end * n], n, weights.map(|all| &all[voters]));
-            let add = |tile: &Tile<L>, out: &mut [i64]| {
+            let add = |tile: &Tile, out: &mut [i64]| {
                 let rows = (THREAD_WORK / (tile.voters * n)).max(1) * ROWS;
                 team.map(out.chunks_mut(rows * n).enumerate(), |(task, out)| tile.add(task * rows, n, out))
                     .map(drop)
@@ -155,10 +145,10 @@ pub fn count<L: Lane>(
         };
     let mut tiles = 0..levels.len().div_ceil(TILE_VOTERS * n);
     if n > PRIVATE_ITEMS || tiles.len() < 8 || levels.len() * n < THREAD_WORK {
-        let mut tile = Tile::new();
+        let mut tile = Tile::default();
         return tiles.try_for_each(|index| count_tile(&mut tile, index, wins, compared, control));
     }
-    let new_state = |_| (Tile::new(), vec![0; wins.len()], vec![0; compared.len()]);
+    let new_state = |_| (Tile::default(), vec![0; wins.len()], vec![0; compared.len()]);
     let mut states: Vec<_> = (0..control.threads().min(tiles.len())).map(new_state).collect();
     let outcomes = control.run(&mut states, tiles, |(tile, wins, compared), index| {
         control.check()?;

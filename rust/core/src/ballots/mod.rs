@@ -8,7 +8,7 @@ pub mod dense;
 pub mod lists;
 
 /// The narrow integer that dense ballots are stored in. Its largest value marks an unranked item.
-pub trait Lane: Copy + Ord + Default + Send + Sync + Into<u32> + std::ops::Add<Output = Self> {
+pub trait Lane: Copy + Ord + Default + Send + Sync + Into<u32> {
     const MISSING: Self;
 
     /// Keeps the low bits.

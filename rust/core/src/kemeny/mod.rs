@@ -13,6 +13,8 @@ mod search;
 pub mod subsets;
 mod within;
 
+use std::borrow::Borrow;
+
 use self::search::{Goal, Search};
 use crate::control::Control;
 use crate::margins::Margins;
@@ -158,13 +160,15 @@ fn finish(mut parts: Vec<Part>, enough: i64, certify: bool, control: &Control) -
     solution
 }
 
-/// The best order found before `control` stops the search.
-pub fn solve(margins: &Margins, options: &Options, control: &Control) -> Solution {
+/// The best order found before `control` stops the search. Margins passed by value are freed early.
+pub fn solve(given: impl Borrow<Margins>, options: &Options, control: &Control) -> Solution {
+    let margins = given.borrow();
     let places = options.center.as_ref().map(Order::ranks);
     let new_part = |items| Part::new(margins, items, options, places.as_deref(), control);
     let parts = components::split(margins, components::Keep::One).into_iter().map(new_part).collect();
     let start = options.center.as_ref().map(|center| (center, margins.excess(center)));
     let enough = start.filter(|_| options.first_better).map_or(0, |(_, excess)| excess - options.tolerance);
+    drop(given);
     let mut solution = finish(parts, enough, options.certify, control);
     if let Some((center, _)) = start.filter(|&(_, excess)| excess == solution.excess) {
         solution.order = center.clone();

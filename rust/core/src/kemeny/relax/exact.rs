@@ -1,10 +1,14 @@
 //! The bound in integers. This is the only place where the relaxation proves anything.
 
 use super::{Domain, Relaxation};
+use crate::control::Control;
 use crate::kemeny::proof::Leaf;
 
 /// Multipliers are rounded to multiples of `2^-PRECISION`, so a million rows lose less than a unit of cost.
 const PRECISION: u32 = 24;
+
+/// Rows or variables between looks at the clock. Smaller nodes are summed even after the deadline.
+const CHECK_EVERY: usize = 1 << 19;
 
 /// A bound and its reduced costs, all times `2^PRECISION`.
 pub struct Bound {
@@ -40,12 +44,22 @@ impl Relaxation {
         if value.abs() < 9e18 { i128::from(value as i64) } else { value.clamp(-LARGEST, LARGEST) as i128 }
     }
 
-    pub fn exact_bound(&self) -> Bound {
-        // Margins are at most `MAX_COUNT`, so their floats are exact.
-        let mut reduced: Vec<i128> =
-            self.costs.iter().map(|&cost| i128::from(cost as i64) << PRECISION).collect();
+    /// `None` if the job stops while a very large node is being summed.
+    pub fn exact_bound(&self, control: &Control) -> Option<Bound> {
+        let stops_at = |count: usize| count % CHECK_EVERY == CHECK_EVERY - 1 && control.should_stop();
+        let mut reduced = Vec::with_capacity(self.costs.len());
+        for costs in self.costs.chunks(CHECK_EVERY) {
+            if !reduced.is_empty() && control.should_stop() {
+                return None;
+            }
+            // Margins are at most `MAX_COUNT`, so their floats are exact.
+            reduced.extend(costs.iter().map(|&cost| i128::from(cost as i64) << PRECISION));
+        }
         let mut value = i128::from(self.base) << PRECISION;
-        for triangle in &self.triangles {
+        for (count, triangle) in self.triangles.iter().enumerate() {
+            if stops_at(count) {
+                return None;
+            }
             let (multiplier, [a, b, c]) =
                 (self.whole(triangle.multiplier), triangle.vars.map(|var| var as usize));
             reduced[a] += multiplier;
@@ -67,7 +81,7 @@ impl Relaxation {
                 Domain::One => value += std::mem::take(reduced),
             }
         }
-        Bound { value, reduced }
+        Some(Bound { value, reduced })
     }
 
     /// The multipliers of `exact_bound`, for a certificate.

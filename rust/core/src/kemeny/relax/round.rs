@@ -90,6 +90,7 @@ pub(super) fn sum(a: &[f64], b: &[f64], term: impl Fn(f64, f64) -> f64) -> f64 {
     let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<8>(), b.as_chunks::<8>());
     let mut lanes = [0.0; 8];
     for (a, b) in a.iter().zip(b) {
+        std::hint::black_box(()); // keeps the compiler from vectorising across chunks
         for lane in 0..8 {
             lanes[lane] += term(a[lane], b[lane]);
         }

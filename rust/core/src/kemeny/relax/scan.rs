@@ -164,7 +164,12 @@ impl Relaxation {
         );
         self.violation = total / seen;
         let mut found = std::mem::take(&mut space.scanner.found);
-        found.drain(..).for_each(|items| self.push_triangle(items, 0.0, margins, space, rng));
+        for (count, items) in found.drain(..).enumerate() {
+            if count % 4096 == 4095 && control.should_stop() {
+                break;
+            }
+            self.push_triangle(items, 0.0, margins, space, rng);
+        }
         space.scanner.found = found;
     }
 

@@ -4,6 +4,7 @@ use super::pace::{Next, Pace};
 use super::{Goal, Incumbent};
 use crate::control::Control;
 use crate::kemeny::proof::Leaf;
+use crate::kemeny::relax::exact::Bound;
 use crate::kemeny::relax::lookahead::Side;
 use crate::kemeny::relax::{Relaxation, Workspace};
 use crate::kemeny::{local, within};
@@ -19,8 +20,8 @@ const ROUND_CHANCE: f64 = 0.15;
 const FIRST_ROUNDS: usize = 11;
 /// A turn with more work than this ends by updating the node's bound, which then costs little beside it.
 const LONG_TURN: u64 = 1_000_000;
-/// Above this size, evaluating the bound after the deadline would overrun it.
-const SLOW_BOUND: usize = 300_000;
+/// Above this size one round is slow enough to be worth a bound before it.
+const SLOW_ROUND: usize = 300_000;
 
 pub struct Node {
     pub id: u64,
@@ -127,10 +128,9 @@ impl Turn<'_> {
         fate
     }
 
-    /// Raises the node's bound to what the multipliers prove, and says whether that cuts it off.
-    fn proves(&self, node: &mut Node, bound: i64) -> bool {
-        node.bound = node.bound.max(bound);
-        bound >= self.cutoff()
+    /// What the multipliers prove, which the node keeps unless it knew more.
+    fn raise_bound(&self, node: &mut Node, relaxation: &Relaxation) -> Option<Bound> {
+        relaxation.exact_bound(self.control).inspect(|bound| node.bound = node.bound.max(bound.value()))
     }
 
     /// Runs rounds until the node's fate is known, or returns `None` when it is time to branch.
@@ -143,8 +143,8 @@ impl Turn<'_> {
     ) -> Option<Fate> {
         let (margins, control) = (self.margins, self.control);
         while !control.should_stop() {
-            if node.pace.rounds() == 0 && relaxation.size() > SLOW_BOUND {
-                self.proves(node, relaxation.exact_bound().value());
+            if node.bound == 0 && relaxation.size() > SLOW_ROUND {
+                self.raise_bound(node, relaxation);
             }
             let reading = relaxation.round(node.pace.steps(), margins, space, &mut node.rng, control);
             self.work += ((4 * node.pace.steps() + 12) * relaxation.size()) as u64;
@@ -160,12 +160,11 @@ impl Turn<'_> {
             let stopped = control.should_stop();
             let paused = self.work >= budget
                 && (!node.pace.is_cold() || rounds >= FIRST_ROUNDS || self.work > LONG_TURN);
-            let worth_checking = if stopped {
-                relaxation.size() <= SLOW_BOUND
-            } else {
-                reading.bound > target * (1.0 - 1e-13) || (paused && self.work > LONG_TURN)
-            };
-            if worth_checking && self.proves(node, relaxation.exact_bound().value()) {
+            let worth_checking =
+                stopped || reading.bound > target * (1.0 - 1e-13) || (paused && self.work > LONG_TURN);
+            if worth_checking
+                && self.raise_bound(node, relaxation).is_some_and(|bound| bound.value() >= self.cutoff())
+            {
                 return Some(self.bounded(relaxation));
             }
             match node.pace.next(reading, target, relaxation) {
@@ -185,8 +184,8 @@ impl Turn<'_> {
         if node.pace.is_cold() || node.rng.f64() < ROUND_CHANCE || node.pace.rounds() > 2 * FIRST_ROUNDS {
             self.try_rounding(relaxation);
         }
-        let bound = relaxation.exact_bound();
-        if self.proves(node, bound.value()) {
+        let Some(bound) = self.raise_bound(node, relaxation) else { return Fate::Unfinished };
+        if bound.value() >= self.cutoff() {
             return self.bounded(relaxation);
         }
         if !self.goal.certify
