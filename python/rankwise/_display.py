@@ -6,6 +6,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
+from rankwise._options import optional_module
+
 if TYPE_CHECKING:
     import pandas
     import polars
@@ -70,15 +72,12 @@ class Tabular(ABC):
 
     def to_pandas(self) -> "pandas.DataFrame":
         """The table as a pandas frame."""
-        import pandas
-
-        return pandas.DataFrame(self.to_dict())
+        return optional_module("pandas").DataFrame(self.to_dict())
 
     def to_polars(self) -> "polars.DataFrame":
         """The table as a Polars frame."""
-        import polars
-
-        return polars.DataFrame(self.to_dict(), strict=False)
+        frame: polars.DataFrame = optional_module("polars").DataFrame(self.to_dict(), strict=False)
+        return frame
 
     def _notes(self, columns: Columns, rows: int | None) -> list[str]:
         hidden = 0 if rows is None else max(map(len, columns.values()), default=0) - rows

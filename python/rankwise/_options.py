@@ -48,13 +48,16 @@ def seed_of(random_state: RandomState) -> int:
     return int.from_bytes(random_state.bytes(8), "little")
 
 
-def optional_module(name: str, extra: str) -> ModuleType:
-    """Import a dependency that only an extra installs, or say which extra that is."""
+def optional_module(name: str, extra: str | None = None) -> ModuleType:
+    """Import a library that is not required, or say how to install it: by our extra, or else by its name."""
     try:
         return import_module(name)
     except ModuleNotFoundError as error:
+        cure = (
+            f'comes with the extra rankwise[{extra}]; in a checkout, run: pip install ".[{extra}]"'
+            if extra
+            else f"is not installed; run: pip install {name}"
+        )
         raise ModuleNotFoundError(
-            f"this feature needs {error.name}, which comes with the extra rankwise[{extra}]; "
-            f'in a checkout, run: pip install ".[{extra}]"',
-            name=error.name,
+            f"this feature needs {error.name}, which {cure}", name=error.name
         ) from error
