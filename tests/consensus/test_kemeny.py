@@ -64,18 +64,23 @@ def paley(n):
     return rw.Pairwise(np.isin(gaps, np.arange(1, n) ** 2 % n))
 
 
-def test_instances_that_branch_against_highs():
-    sparse_noise = rw.Pairwise(noise(40, 0).wins * (np.random.default_rng(1).random((40, 40)) < 0.2))
-    branched = 0
-    for pairs in [paley(11), sparse_noise, *(noise(n, n) for n in range(15, 27))]:
-        best = rw.kemeny(pairs)
-        assert best.optimal and best.cost == pairs.cost(best.order) == integer_program(pairs.wins)
-        branched += best.effort.nodes > 2
-    assert branched >= 3
+@pytest.mark.parametrize(("n", "density"), [(15, 1), (18, 1), (21, 1), (25, 0.5), (30, 0.35), (40, 0.2)])
+def test_instances_that_branch_against_highs(n, density):
+    """Draws weighted tournaments, some pairs left out, until one needs branching."""
+    random = np.random.default_rng(n)
+    for _ in range(20_000):
+        margins = np.triu(random.choice([-1, 1], (n, n)) * random.integers(8, 12, (n, n)), 1)
+        margins *= random.random((n, n)) < density
+        pairs = rw.Pairwise(np.maximum(margins - margins.T, 0))
+        if (best := rw.kemeny(pairs)).effort.nodes > 2:
+            break
+    assert best.optimal and best.effort.nodes > 2
+    assert best.cost == pairs.cost(best.order) == integer_program(pairs.wins)
+    assert rw.verify(pairs, rw.kemeny(pairs, certify=True).certificate) == best.cost
 
 
 def test_a_paley_tournament_has_its_published_value():
-    assert rw.kemeny(paley(19)).cost == 171 - 107
+    assert rw.kemeny(paley(19), n_jobs=2).cost == 171 - 107
 
 
 @pytest.mark.parametrize("seed", range(6))

@@ -34,6 +34,14 @@ def test_counts_across_tiles_threads_and_short_ballots(voters, n, unranked, list
     check_counts(rw.Rankings.from_ranks(ranks, weights=weights, unranked=unranked), ranks)
 
 
+@pytest.mark.parametrize("tied", [False, True])
+@pytest.mark.parametrize("weights", [None, np.arange(130) % 7])
+def test_long_ballots_with_no_tie_or_only_one(tied, weights):
+    ranks = np.random.default_rng(0).random((130, 101))
+    ranks[-1, -1] = ranks[-1, 0] if tied else 2
+    check_counts(rw.Rankings.from_ranks(ranks, weights=weights), ranks)
+
+
 def test_multiplicities_are_not_expanded():
     assert ballots("AB", weights=[10**15]).pairwise().wins.tolist() == [[0, 10**15], [0, 0]]
 

@@ -10,8 +10,11 @@ use crate::simd;
 const WIDTH: usize = 128;
 /// Rows that share each load of a column.
 const ROWS: usize = 4;
-/// Voters per tile. More spread the cost of summing the lanes; fewer keep the tile in cache.
-const TILE_VOTERS: usize = 15 * WIDTH;
+/// Keys per tile, within these limits on its voters. More spread the cost of summing the lanes; fewer stay in cache.
+const TILE_KEYS: usize = 1 << 17;
+const TILE_WIDTHS: (usize, usize) = (7, 15);
+/// From this many items and voters on, it pays to check for ties and, without any, to count half the pairs.
+const MIRROR_FROM: usize = 100;
 /// Comparisons below which a thread costs more than it saves.
 const THREAD_WORK: usize = 1 << 22;
 /// Up to this many items each thread keeps its own counts; beyond it they share the rows of one matrix.
@@ -74,14 +77,15 @@ impl Tile {
     }
 
     /// Adds the counts of the items from `first` on to `out`, which holds whole rows.
-    fn add(&self, first: usize, n: usize, out: &mut [i64]) {
+    fn add(&self, first: usize, n: usize, upper_only: bool, out: &mut [i64]) {
         let right = if self.right.is_empty() { &self.left } else { &self.right };
         simd::dispatch(
             #[inline(always)]
             || {
                 for (group, out) in out.chunks_mut(ROWS * n).enumerate() {
+                    let skipped = if upper_only { first + group * ROWS } else { 0 };
                     let left = &self.left[(first + group * ROWS) * self.voters..];
-                    for (j, column) in right.chunks_exact(self.voters).take(n).enumerate() {
+                    for (j, column) in right.chunks_exact(self.voters).take(n).enumerate().skip(skipped) {
                         let sums = match &self.weights[..] {
                             [] => sum_below(left, column, column, |_| 1i16),
                             weights => sum_below(left, column, weights, |weight| weight),
@@ -110,11 +114,31 @@ where
     for voter in 0..voters {
         for row in 0..ROWS {
             // SAFETY: asserted above. A checked index makes the compiler leave a whole vector to scalar code.
-            let (own, weight) = unsafe { (*left.get_unchecked(row * voters + voter), *weights.get_unchecked(voter)) };
+            let (own, weight) =
+                unsafe { (*left.get_unchecked(row * voters + voter), *weights.get_unchecked(voter)) };
             sums[row] += if own < right[voter] { weigh(weight) } else { W::default() };
         }
     }
     [sums[0].into(), sums[1].into(), sums[2].into(), sums[3].into()]
+}
+
+fn has_ties<L: Lane>(levels: &[L], n: usize, control: &Control) -> Result<bool, Cancelled> {
+    let tasks = levels.chunks(TILE_KEYS.div_ceil(n) * n);
+    let tied = control.map_with(
+        || (vec![0u32; 1 << 16], 0),
+        tasks,
+        |(last_seen, ballot), rows| {
+            rows.chunks(n).any(|row| {
+                *ballot += 1;
+                let (stamp, last_seen) = (*ballot, &mut last_seen[..1 << 16]);
+                let repeats = |&level: &L| {
+                    std::mem::replace(&mut last_seen[usize::from(level.into() as u16)], stamp) == stamp
+                };
+                row.iter().any(repeats)
+            })
+        },
+    )?;
+    Ok(tied.contains(&true))
 }
 
 /// Counts rows of `counts.n < 65_535` levels. `weights`, one per row, sum to at most `MAX_COUNT`.
@@ -126,14 +150,40 @@ pub fn count<L: Lane>(
     control: &Control,
 ) -> Result<(), Cancelled> {
     let Counts { n, wins, compared } = counts;
+    let voters = levels.len() / n;
+    let mirror = unranked == Unranked::Last && n.min(voters) >= MIRROR_FROM && !has_ties(levels, n, control)?;
+    count_tiles(levels, weights, unranked, mirror, Counts { n, wins, compared }, control)?;
+    if mirror {
+        let total = weights.map_or(voters as i64, |weights| weights.iter().sum());
+        for i in 0..n {
+            control.check()?;
+            (0..i).for_each(|j| wins[i * n + j] = total - wins[j * n + i]);
+        }
+    }
+    Ok(())
+}
+
+/// With `upper_only`, the counts below the diagonal are left incomplete.
+fn count_tiles<L: Lane>(
+    levels: &[L],
+    weights: Option<&[i64]>,
+    unranked: Unranked,
+    upper_only: bool,
+    counts: Counts,
+    control: &Control,
+) -> Result<(), Cancelled> {
+    let Counts { n, wins, compared } = counts;
+    let tile_voters = (TILE_KEYS / WIDTH / n).clamp(TILE_WIDTHS.0, TILE_WIDTHS.1) * WIDTH;
     let count_tile =
         |tile: &mut Tile, index: usize, wins: &mut [i64], compared: &mut [i64], team: &Control| {
-            let voters = index * TILE_VOTERS..(levels.len() / n).min((index + 1) * TILE_VOTERS);
+            let voters = index * tile_voters..(levels.len() / n).min((index + 1) * tile_voters);
             tile.load(&levels[voters.start * n..voters.end * n], n, weights.map(|all| &all[voters]));
             let add = |tile: &Tile, out: &mut [i64]| {
                 let rows = (THREAD_WORK / (tile.voters * n)).max(1) * ROWS;
-                team.map(out.chunks_mut(rows * n).enumerate(), |(task, out)| tile.add(task * rows, n, out))
-                    .map(drop)
+                team.map(out.chunks_mut(rows * n).enumerate(), |(task, out)| {
+                    tile.add(task * rows, n, upper_only, out)
+                })
+                .map(drop)
             };
             if unranked == Unranked::Last {
                 return add(tile, wins);
@@ -143,7 +193,7 @@ pub fn count<L: Lane>(
             tile.mark_ranked();
             add(tile, compared)
         };
-    let mut tiles = 0..levels.len().div_ceil(TILE_VOTERS * n);
+    let mut tiles = 0..levels.len().div_ceil(tile_voters * n);
     if n > PRIVATE_ITEMS || tiles.len() < 8 || levels.len() * n < THREAD_WORK {
         let mut tile = Tile::default();
         return tiles.try_for_each(|index| count_tile(&mut tile, index, wins, compared, control));

@@ -1,0 +1,160 @@
+"""The Kemeny solver beside HiGHS, igraph and corankco on one thread, and the plot of instances solved.
+
+Usage: python benches/kemeny_peers.py [SUITE] [--every K] [--limit SECONDS] [--plot FILE]
+
+Each peer runs in a forked child, from the same matrix of wins, and is charged the limit if it overruns.
+"""
+
+import argparse
+import itertools
+import multiprocessing
+import os
+import signal
+import statistics
+import time
+
+import corankco
+import highspy
+import igraph
+import matplotlib.pyplot as plt
+import numpy as np
+from kemeny import suite
+from scipy import sparse
+
+import rankwise as rw
+
+TRIVIAL_SECONDS = 0.02
+"""Instances that a peer solves faster than this are left out of the ratio."""
+
+
+def by_components(excess_of):
+    """A solver of wins, from one of the margins of a strongly connected component."""
+
+    def solve(wins):
+        margins = wins - wins.T
+        labels = sparse.csgraph.connected_components(margins > 0, connection="strong")[1]
+        parts = [np.flatnonzero(labels == label) for label in np.flatnonzero(np.bincount(labels) > 1)]
+        return np.minimum(wins, wins.T).sum() // 2 + sum(excess_of(margins[np.ix_(p, p)]) for p in parts)
+
+    return solve
+
+
+@by_components
+def with_highs(margins):
+    """Triangle rows are added as the solution breaks them, and integrality only once none is broken."""
+    n, pairs = len(margins), np.triu_indices(len(margins), 1)
+    cost, column = margins[pairs].astype(float), np.zeros(margins.shape, dtype=np.int32)
+    column[pairs] = everything = np.arange(len(cost), dtype=np.int32)
+    model = highspy.Highs()
+    for option, value in [("output_flag", False), ("mip_rel_gap", 0.0), ("threads", 1)]:
+        model.setOptionValue(option, value)
+    model.addVars(len(cost), np.zeros(len(cost)), np.ones(len(cost)))
+    model.changeColsCost(len(cost), everything, cost)
+    random, swapped = np.random.default_rng(0), np.zeros(margins.shape)
+    swapped[pairs] = cost + 1e-9 * np.subtract(*margins.sum(axis=1)[np.array(pairs)]) < 0
+    while True:
+        broken = []
+        for j in range(1, n - 1):
+            value = swapped[:j, j, None] + swapped[j, j + 1 :] - swapped[:j, j + 1 :]
+            i, k = np.nonzero(abs(value - 0.5) > 0.5 + 1e-6)
+            broken.append(np.column_stack([column[i, j], column[j, j + 1 + k], column[i, j + 1 + k]]))
+        rows = random.permutation(np.concatenate(broken))[: 10 * n]
+        if count := len(rows):
+            starts, signs = np.arange(0, 3 * count, 3, dtype=np.int32), np.tile([1.0, 1.0, -1.0], count)
+            model.addRows(count, np.zeros(count), np.ones(count), 3 * count, starts, rows.ravel(), signs)
+        elif np.allclose(swapped, swapped.round(), atol=1e-6):
+            return int(cost @ swapped[pairs].round() - cost[cost < 0].sum())
+        else:
+            model.changeColsIntegrality(len(cost), everything, np.ones(len(cost), dtype=np.uint8))
+        model.run()
+        swapped[pairs] = model.getSolution().col_value
+
+
+def with_igraph(wins):
+    graph = igraph.Graph.Weighted_Adjacency(np.maximum(wins - wins.T, 0))
+    removed = graph.feedback_arc_set("weight", method="ip") if graph.ecount() else []
+    return np.minimum(wins, wins.T).sum() // 2 + sum(graph.es[edge]["weight"] for edge in removed)
+
+
+def corankco_call(votes):
+    """corankco takes ballots. Its costs are set so that it returns a strict order and ignores gaps."""
+    orders = [[set(e) if isinstance(e, frozenset) else {e} for e in order] for order in votes.orders]
+    ballots = [order for order, weight in zip(orders, votes.weights, strict=True) for _ in range(weight)]
+    scheme = corankco.ScoringScheme([[0.0, 1.0, 0.0, 0.0, 0.0, 0.0], [1.0, 1.0, 0.0, 0.0, 0.0, 0.0]])
+    solver = corankco.ExactAlgorithm(optimize=True)
+    dataset = corankco.Dataset.from_raw_list(ballots)
+    return solver.compute_consensus_rankings(dataset, scheme, return_at_most_one_ranking=True).kemeny_score
+
+
+def limited(solve, data, limit):
+    """The cost and the seconds of one call in a child, or None if it overruns."""
+    context = multiprocessing.get_context("fork")
+    receiver, sender = context.Pipe(duplex=False)
+
+    def child():
+        os.setpgrp()  # so that a solver program it starts ends with it
+        start = time.perf_counter()
+        sender.send((solve(data), time.perf_counter() - start))
+
+    process = context.Process(target=child)
+    process.start()
+    sender.close()
+    outcome = receiver.recv() if receiver.poll(limit + 0.05) else None
+    if outcome is None:
+        os.killpg(process.pid, signal.SIGKILL)
+    process.join()
+    return outcome
+
+
+def plot(times, total, limit, path):
+    _, ax = plt.subplots(figsize=(6.4, 3.8), layout="constrained")
+    for name, own in times.items():
+        solved = sorted(seconds for seconds in own if seconds < limit)
+        ax.step([*solved, limit], [*range(1, len(solved) + 1), len(solved)], where="post", label=name)
+    ax.set(
+        xscale="log",
+        xlabel="seconds allowed per instance, one thread",
+        ylabel=f"instances proved, of {total}",
+    )
+    ax.grid(alpha=0.3)
+    ax.legend()
+    plt.savefig(path, dpi=110)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("suite", nargs="?", default="preflib")
+    parser.add_argument("--every", type=int, default=1)
+    parser.add_argument("--limit", type=float, default=2)
+    parser.add_argument("--plot")
+    args = parser.parse_args()
+    times = {}
+    corankco_call(rw.Rankings.from_orders([[1, 2, 3], [2, 3, 1], [3, 1, 2]]))  # compiles its loops
+    for name, data, known in itertools.islice(suite(args.suite), 0, None, args.every):
+        wins, start = data.pairwise().wins, time.perf_counter()
+        best = rw.kemeny(rw.Pairwise(wins), time_limit=args.limit, n_jobs=1)
+        outcomes = {"rankwise": (best.cost, time.perf_counter() - start) if best.optimal else None}
+        outcomes["HiGHS"] = limited(with_highs, wins, args.limit)
+        outcomes["igraph"] = limited(with_igraph, wins, args.limit)
+        if isinstance(data, rw.Rankings):
+            outcomes["corankco"] = limited(corankco_call, data, args.limit)
+        for solver, outcome in outcomes.items():
+            if outcome and round(outcome[0]) != known:
+                print(f"{name}: {solver} gives {outcome[0]}, not {known}")
+            times.setdefault(solver, []).append(min(outcome[1], args.limit) if outcome else args.limit)
+    total = len(times["rankwise"])
+    for solver, own in times.items():
+        print(f"| {solver} | {sum(seconds < args.limit for seconds in own)} of {total} |")
+    better = map(min, times["HiGHS"], times["igraph"])
+    ratios = [
+        peer / own for peer, own in zip(better, times["rankwise"], strict=True) if peer > TRIVIAL_SECONDS
+    ]
+    print(
+        f"{statistics.geometric_mean(ratios):.0f}x the better of HiGHS and igraph, over {len(ratios)} instances"
+    )
+    if args.plot:
+        plot(times, total, args.limit, args.plot)
+
+
+if __name__ == "__main__":
+    main()
