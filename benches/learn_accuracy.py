@@ -4,7 +4,7 @@
 
 auto         AutoRanker beside the best published tau
 thesis       nearest neighbours and kernel ridge beside Tables 8.2 and 8.4 of Korba (2018)
-missing      training labels removed at random, beside scikit-lr 0.3 (Python 3.12 or later)
+missing      training labels removed at random, beside scikit-lr 0.3 (Python 3.13 or later)
 aggregation  a forest's two ways to combine its trees
 tiers        tiers against strict orders, on rankings with ties
 simulation   the piecewise Mallows experiment of section 7.5

@@ -2,7 +2,7 @@
 
     python benches/learn_speed.py [tree] [neighbors] [forests] [memory] [--sets NAME ...]
 
-scikit-lr 0.3 needs Python 3.12 or later; leave out `tree` and `neighbors` where it is not installed.
+scikit-lr 0.3 needs Python 3.13 or later; leave out `tree` and `neighbors` where it is not installed.
 """
 
 import argparse
