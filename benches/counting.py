@@ -6,9 +6,9 @@ import tracemalloc
 
 import numba
 import numpy as np
-from harness import duration, race, seconds
 
 import rankwise as rw
+from harness import duration, race, seconds
 
 
 @numba.njit(parallel=True)

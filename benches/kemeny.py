@@ -10,9 +10,9 @@ import statistics
 import time
 
 import numpy as np
-from harness import data_dir, duration
 
 import rankwise as rw
+from harness import data_dir, duration
 
 
 def suite(name):
@@ -80,7 +80,7 @@ def ball():
             sizes.append([*map(math.log10, counts), max(best.effort.nodes, 1)])
     every, k_min, radius, nodes = np.median(sizes, axis=0)
     print(
-        f"{len(sizes)} instances of up to 60 items, medians: 1e{every:.0f} orders, 1e{k_min:.0f} within k_min, "
+        f"medians of {len(sizes)} with up to 60 items: 1e{every:.0f} orders, 1e{k_min:.0f} within k_min, "
         f"1e{radius:.0f} within the tighter radius, {nodes:.0f} nodes searched"
     )
     nodes, by_ball, by_bound = np.sum(efforts, axis=0)

@@ -18,10 +18,10 @@ import highspy
 import igraph
 import matplotlib.pyplot as plt
 import numpy as np
-from kemeny import suite
 from scipy import sparse
 
 import rankwise as rw
+from kemeny import suite
 
 TRIVIAL_SECONDS = 0.02
 """Instances that a peer solves faster than this are left out of the ratio."""
@@ -150,7 +150,7 @@ def main():
         peer / own for peer, own in zip(better, times["rankwise"], strict=True) if peer > TRIVIAL_SECONDS
     ]
     print(
-        f"{statistics.geometric_mean(ratios):.0f}x the better of HiGHS and igraph, over {len(ratios)} instances"
+        f"{statistics.geometric_mean(ratios):.0f}x the better of HiGHS and igraph, on {len(ratios)}"
     )
     if args.plot:
         plot(times, total, args.limit, args.plot)

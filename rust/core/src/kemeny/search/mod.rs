@@ -22,8 +22,8 @@ const TURN: u64 = 2_000_000;
 /// Nodes per epoch, and so the most threads that can help.
 const BATCH: usize = 64;
 /// Past this total `Relaxation::size` of the open nodes (under 100 bytes each) the deepest go first, and
-/// past three times it the shallowest lose their multipliers.
-const ROOM: usize = 1_000_000;
+/// past three times it the shallowest lose their multipliers. Unit tests run short of it at once.
+const ROOM: usize = if cfg!(test) { 40 } else { 1_000_000 };
 
 #[derive(Clone, Copy)]
 pub struct Goal {
@@ -219,5 +219,29 @@ impl Search {
                 }
             }
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::kemeny::subsets;
+
+    #[test]
+    fn nodes_that_lost_their_multipliers_still_prove_the_optimum() {
+        let (control, mut restarted) = (Control::new(2, None, None), false);
+        for seed in 0..300 {
+            let mut rng = random::stream(seed, 0);
+            let margins = Margins::from_pairs(16, |_, _| rng.i64(20..23) * if rng.bool() { 1 } else { -1 });
+            let least = margins.excess(&subsets::solve(&margins));
+            let mut search = Search::new(margins, Goal { slack: 0, radius: None, certify: false }, seed);
+            while !search.is_done() {
+                search.epoch(&control);
+                assert!(search.bound() <= least);
+                restarted |= search.open.iter().any(|node| node.relaxation.is_none());
+            }
+            assert_eq!(search.incumbent.excess, least);
+        }
+        assert!(restarted);
     }
 }

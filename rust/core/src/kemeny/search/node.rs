@@ -151,7 +151,7 @@ impl Turn<'_> {
             node.estimate = reading.estimate;
             let rounds = node.pace.rounds() + 1;
             if node.pace.is_cold()
-                && rounds % ROUND_EVERY == 0
+                && rounds.is_multiple_of(ROUND_EVERY)
                 && reading.estimate < self.cutoff() as f64 - 0.5
             {
                 self.try_rounding(relaxation);
