@@ -1,4 +1,5 @@
 import inspect
+import io
 
 import numpy as np
 import pytest
@@ -230,3 +231,11 @@ def test_options_are_declared_and_checked(file):
         rw.read(file("A,B\n1,2\n"), colums="A")
     with pytest.raises(TypeError, match="from_ranks"):
         rw.read(np.eye(2))
+
+
+def test_many_measurements_that_sometimes_repeat_keep_their_values_and_ties():
+    scores = np.random.default_rng(0).integers(-9000, 9000, (400, 60)) / 100
+    text = "\n".join([",".join(f"m{k}" for k in range(60)), *(",".join(map(str, row)) for row in scores)])
+    votes = rw.read(io.StringIO(text), higher_is_better=True)
+    assert votes.has_ties
+    assert np.array_equal(votes.ranks, rw.Rankings.from_scores(scores, higher_is_better=True).ranks)

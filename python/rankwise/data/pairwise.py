@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import product
 from typing import Any, Self
 
 import numpy as np
@@ -20,6 +21,9 @@ MAX_PAIRWISE_ITEMS = 20_000
 TOLERANCE = 1e-9
 """With weights that are not decimals, costs are optimal to this share of the weight of all comparisons."""
 
+TILE = 256
+"""The side of the squares in which a matrix is transposed."""
+
 
 def check_pair_count(n_items: int) -> None:
     if n_items == 0:
@@ -29,6 +33,16 @@ def check_pair_count(n_items: int) -> None:
             f"{n_items:,} items are past the limit of {MAX_PAIRWISE_ITEMS:,} for counting pairs; "
             "keep only the items that matter, such as each ballot's first few"
         )
+
+
+def _mirror(square: Array) -> Array:
+    """The transpose as a new array. Copied in tiles, a large one is read from the cache."""
+    if len(square) <= TILE:
+        return square.T.copy()
+    mirror = np.empty(square.shape, square.dtype)
+    for rows, columns in product([slice(at, at + TILE) for at in range(0, len(square), TILE)], repeat=2):
+        mirror[rows, columns] = square[columns, rows].T
+    return mirror
 
 
 def _square(table: Any, name: str, items: Iterable[Label] | None) -> tuple[Array, tuple[Label, ...]]:
@@ -79,7 +93,7 @@ class Pairwise:
     _items: tuple[Label, ...]
     _amounts: Amounts
     """The wins as integers, which is what the core takes."""
-    _compared: Array | float | None
+    _compared: Array | int | None
     """Each pair's wins either way plus its ties; one number if all pairs share it; None without ties."""
     _compared_in: Amounts
 
@@ -92,7 +106,7 @@ class Pairwise:
         if ties is not None:
             tied, _ = _square(ties, "ties", self._items)
             check_amounts(tied, "ties")
-            if (tied != tied.T).any():
+            if (tied != _mirror(tied)).any():
                 index = np.argwhere(tied != tied.T)[0].tolist()
                 raise ValueError(f"{place(index, 'ties')} differs from its mirror; ties must be symmetric")
             amounts = to_amounts(tied, "ties", ballots.MAX_TOTAL)
@@ -195,14 +209,17 @@ class Pairwise:
         if self._compared is None:
             return frozen(np.zeros(self.wins.shape, self.wins.dtype))
         wins = self._compared_in.units
-        tied = self._compared - wins - wins.T
+        tied = _mirror(wins)
+        tied += wins
+        np.subtract(self._compared, tied, out=tied)
         np.fill_diagonal(tied, 0)
         return frozen(self._compared_in.values(tied))
 
     @cached_property
     def margins(self) -> Array:
         """``wins - wins.T``."""
-        return frozen(self._amounts.values(self._amounts.units - self._amounts.units.T))
+        losses = _mirror(self._amounts.units)
+        return frozen(self._amounts.values(np.subtract(self._amounts.units, losses, out=losses)))
 
     @cached_property
     def probabilities(self) -> Floats:
@@ -210,7 +227,7 @@ class Pairwise:
 
         It is 0.5 on the diagonal and for a pair that was never compared.
         """
-        compared = self.wins + self.wins.T + self.ties
+        compared = self.wins + _mirror(self.wins) + self.ties
         shares = np.full(compared.shape, 0.5)
         return frozen(np.divide(self.wins + self.ties / 2, compared, out=shares, where=compared > 0))
 

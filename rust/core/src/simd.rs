@@ -57,6 +57,25 @@ pub fn dispatch<R>(kernel: impl FnOnce() -> R) -> R {
     }
 }
 
+/// Like `dispatch`, for a kernel that counts bits: some CPUs with AVX-512 count a whole vector's at once.
+#[inline(always)]
+pub fn dispatch_counting<R>(kernel: impl FnOnce() -> R) -> R {
+    #[cfg(target_arch = "x86_64")]
+    if level() == Level::Avx512 && std::arch::is_x86_feature_detected!("avx512vpopcntdq") {
+        // SAFETY: the level vouches for every feature but the last, which was just seen.
+        return unsafe { avx512_counting(kernel) };
+    }
+    dispatch(kernel)
+}
+
+#[cfg(target_arch = "x86_64")]
+#[target_feature(
+    enable = "avx2,fma,bmi1,bmi2,popcnt,lzcnt,avx512f,avx512bw,avx512dq,avx512vl,avx512vpopcntdq"
+)]
+fn avx512_counting<R>(kernel: impl FnOnce() -> R) -> R {
+    kernel()
+}
+
 #[cfg(target_arch = "x86_64")]
 #[target_feature(enable = "avx2,fma,bmi1,bmi2,popcnt,lzcnt")]
 fn avx2<R>(kernel: impl FnOnce() -> R) -> R {

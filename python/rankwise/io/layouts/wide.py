@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from rankwise._types import Floats, Ints
+from rankwise._types import Array, Ints
 from rankwise.data.rankings import Rankings
 from rankwise.io.account import Tally, listing
 from rankwise.io.layouts import scores
@@ -49,18 +49,15 @@ class WideScores(Scores):
     def arrange(self, items: Sequence[str]) -> list[str]:
         return sorted(items, key=self.headers.index) if self.spare else list(items)
 
-    def _without_summaries(self, table: Table, values: Floats, tally: Tally) -> tuple[Table, Floats]:
-        """Drops a row such as Average. An item may be so named, so among items only the last row goes."""
-        if self.label is None or not len(table):
-            return table, values
-        positions, labels = scores.row_names(table, self.label, "row")
+    def _summaries(self, positions: Ints, labels: Sequence[str], tally: Tally) -> Array:
+        """Flags a row such as Average. An item may be so named, so among items only the last row counts."""
         pattern = re.compile(SUMMARY_WORDS)
-        summary = np.array([bool(pattern.fullmatch(key(label))) for label in labels])[positions]
+        summary: Array = np.array([bool(pattern.fullmatch(key(label))) for label in labels])[positions]
         summary[:-1] &= self.items_in == "columns"
         tally.met(
             summary.sum(), "summary row", f"left out: {listing(labels[at] for at in positions[summary])}"
         )
-        return table.rows(~summary), values[~summary]
+        return summary
 
     def read(self, table: Table, tally: Tally) -> Rankings | None:
         columns = with_spare(table, self.columns, self.spare, tally)
@@ -68,7 +65,6 @@ class WideScores(Scores):
         if (blank := np.isnan(values).all(axis=1)).any():
             tally.blank_rows += int(blank.sum())
             table, values = table.rows(~blank), values[~blank]
-        table, values = self._without_summaries(table, values, tally)
         if not len(table):
             return None
         headers = [self.headers[column] for column in columns]
@@ -76,6 +72,11 @@ class WideScores(Scores):
         labels: Sequence[str] = [""]
         if self.label is not None:
             positions, labels = scores.row_names(table, self.label, "row")
+            if (summary := self._summaries(positions, labels, tally)).all():
+                return None
+            if summary.any():
+                table, values = table.rows(~summary), values[~summary]
+                positions, labels = scores.row_names(table, self.label, "row")
         if self.items_in == "rows":
             scores.refuse_mixed_units(table, columns, values, np.arange(len(columns)))
             items = [labels[position] for position in positions.tolist()]

@@ -58,11 +58,12 @@ class Words:
     @cached_property
     def marks(self) -> Array:
         _, points, commas = self.numbers
-        marks = np.zeros(len(points), dtype=np.uint8)
-        differ = np.flatnonzero((points != commas) & (self.numbers[0] != TEXT) & (self.numbers[0] != GAP))
-        points, commas = abs(points[differ]), abs(commas[differ])
-        cases = [np.isnan(commas), np.isnan(points), points < commas]
-        marks[differ] = np.select(cases, [POINT_ONLY, COMMA_ONLY, EITHER_POINT], EITHER_COMMA)
+        no_point, no_comma = np.isnan(points), np.isnan(commas)
+        marks: Array = (no_comma > no_point) * np.uint8(POINT_ONLY) + (no_point > no_comma) * np.uint8(
+            COMMA_ONLY
+        )
+        either = np.flatnonzero((points != commas) & ~(no_point | no_comma))
+        marks[either] = np.where(abs(points[either]) < abs(commas[either]), EITHER_POINT, EITHER_COMMA)
         return marks
 
     def distinct(self, codes: Array) -> tuple[Array, Array]:

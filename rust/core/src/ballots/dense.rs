@@ -42,12 +42,28 @@ impl Value for f64 {
     }
 }
 
+/// Sorts by value. A long row is first halved around its median, so that it can be cancelled on the way.
+fn sort<V: Value>(entries: &mut [(V, u32)], control: &Control) -> Result<(), Cancelled> {
+    let by_value = |a: &(V, u32), b: &(V, u32)| a.0.partial_cmp(&b.0).expect("missing values are filtered");
+    if entries.len() <= 4 * TASK_CELLS {
+        entries.sort_unstable_by(by_value);
+        return Ok(());
+    }
+    let (lower, _, upper) = entries.select_nth_unstable_by(entries.len() / 2, by_value);
+    [lower, upper].into_iter().try_for_each(|half| control.check().and_then(|()| sort(half, control)))
+}
+
 /// Calls `place(item, k)` for each ranked item of a row, where `k` items are strictly better.
-fn rank_row<V: Value>(row: &[V], sorted: &mut Vec<(V, u32)>, mut place: impl FnMut(usize, u32)) {
+fn rank_row<V: Value>(
+    row: &[V],
+    sorted: &mut Vec<(V, u32)>,
+    control: &Control,
+    mut place: impl FnMut(usize, u32),
+) -> Result<(), Cancelled> {
     /// Up to here, counting the better items in vectors beats sorting.
     const COUNT_UP_TO: usize = 96;
     if row.len() <= COUNT_UP_TO {
-        return simd::dispatch(
+        simd::dispatch(
             #[inline(always)]
             || {
                 for (item, &own) in row.iter().enumerate().filter(|(_, own)| !own.is_missing()) {
@@ -55,15 +71,17 @@ fn rank_row<V: Value>(row: &[V], sorted: &mut Vec<(V, u32)>, mut place: impl FnM
                 }
             },
         );
+        return Ok(());
     }
     sorted.clear();
     sorted.extend(row.iter().copied().zip(0..).filter(|(value, _)| !value.is_missing()));
-    sorted.sort_unstable_by(|a, b| a.0.partial_cmp(&b.0).expect("missing values are filtered"));
+    sort(sorted, control)?;
     let mut better = 0;
     for tie in sorted.chunk_by(|a, b| a.0 == b.0) {
         tie.iter().for_each(|&(_, item)| place(item as usize, better));
         better += tie.len() as u32;
     }
+    Ok(())
 }
 
 fn task_cells(n: usize) -> usize {
@@ -94,12 +112,12 @@ pub fn to_levels<V: Value, L: Lane>(
         );
         if lost != 0 {
             for (row, levels) in values.chunks(n).zip(levels.chunks_mut(n)) {
-                rank_row(row, sorted, |item, better| levels[item] = L::truncate(better));
+                rank_row(row, sorted, control, |item, better| levels[item] = L::truncate(better))?;
             }
         }
-        missing
+        Ok(missing)
     })?;
-    Ok(missing.iter().sum())
+    missing.into_iter().sum()
 }
 
 /// Writes one more than the number of better items. Unranked items share the place after the ranked ones.
@@ -111,12 +129,13 @@ pub fn to_ranks<L: Lane>(
 ) -> Result<(), Cancelled> {
     let tasks = levels.chunks(task_cells(n)).zip(ranks.chunks_mut(task_cells(n)));
     let scratch = || (Vec::new(), Vec::new());
-    control.map_with(scratch, tasks, |(wide, sorted), (levels, ranks)| {
+    let outcomes = control.map_with(scratch, tasks, |(wide, sorted), (levels, ranks)| {
         wide.clear();
         wide.extend(levels.iter().map(|&level| i64::from(level.into())));
         for (row, ranks) in wide.chunks(n).zip(ranks.chunks_mut(n)) {
-            rank_row(row, sorted, |item, better| ranks[item] = i64::from(better) + 1);
+            rank_row(row, sorted, control, |item, better| ranks[item] = i64::from(better) + 1)?;
         }
+        Ok(())
     })?;
-    Ok(())
+    outcomes.into_iter().collect()
 }

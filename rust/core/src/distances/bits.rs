@@ -150,7 +150,7 @@ pub fn matrix(
             let own: Vec<_> = (0..rows.len()).map(unpack).collect();
             for (index, block) in blocks.iter().flatten().enumerate() {
                 control.check()?;
-                simd::dispatch(
+                simd::dispatch_counting(
                     #[inline(always)]
                     || {
                         for (row, out) in out.chunks_mut(b.len()).enumerate() {

@@ -57,7 +57,7 @@ fn place(text: &str) -> Option<u16> {
 /// A percentage is not divided by 100.
 fn read(text: &str) -> (Kind, f64, f64) {
     if text.len() < 300
-        && text.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.')
+        && text.strip_prefix('-').unwrap_or(text).bytes().all(|byte| byte.is_ascii_digit() || byte == b'.')
         && let Ok(value) = text.parse()
     {
         // With a decimal comma, a point can only separate thousands.

@@ -31,6 +31,14 @@ impl Texts {
 const NEW_IN_A_ROW: u32 = 1 << 10;
 const LOOK_UP_EVERY: u32 = 64;
 
+/// Among this many texts, a decimal fraction is parsed again faster than it is found.
+const MANY_TEXTS: usize = 1 << 12;
+
+fn is_fraction(bytes: &[u8]) -> bool {
+    matches!(bytes, [b'-' | b'0'..=b'9', .., b'0'..=b'9' | b'%'])
+        && bytes.iter().take(8).any(|&byte| byte == b'.' || byte == b',')
+}
+
 /// Text 0 is the empty one. White space around a text is not part of it.
 pub struct Words {
     pub texts: Texts,
@@ -73,7 +81,9 @@ impl Words {
         }
         let streak = self.streaks[column];
         self.streaks[column] = streak.wrapping_add(1);
-        if streak > NEW_IN_A_ROW && !streak.is_multiple_of(LOOK_UP_EVERY) {
+        if (streak > NEW_IN_A_ROW && !streak.is_multiple_of(LOOK_UP_EVERY))
+            || (self.codes.len() > MANY_TEXTS && is_fraction(bytes))
+        {
             return match str::from_utf8(bytes).unwrap_or_default().trim() {
                 "" => 0,
                 text => self.texts.push(text),
