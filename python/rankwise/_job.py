@@ -7,6 +7,8 @@ import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
+import numpy as np
+
 from rankwise._options import real, whole
 
 if TYPE_CHECKING:
@@ -60,12 +62,12 @@ class Run:
     def __init__(
         self, *, n_jobs: int | None = None, time_limit: float | None = None, progress: bool | None = False
     ) -> None:
-        if progress not in (None, True, False):
+        if not isinstance(progress, bool | np.bool_ | None):
             raise TypeError(f"progress must be True, False or None, not {progress!r}")
         self.start = time.perf_counter()
         self.threads = threads(n_jobs)
         self._limit = math.inf if time_limit is None else real(time_limit, "time_limit")
-        self._progress = progress
+        self._progress = None if progress is None else bool(progress)
         self._live: Live | None = None
 
     @property

@@ -6,32 +6,14 @@ import numpy as np
 
 from rankwise.data.rankings import Rankings
 
+__all__ = ["generated_leaderboard", "political_goals"]
+
 _GOALS = ("Maintain order", "More say in government", "Fight rising prices", "Protect free speech")
 _ANSWERS = (
-    137,
-    29,
-    309,
-    255,
-    52,
-    93,
-    48,
-    23,
-    61,
-    55,
-    33,
-    39,
-    330,
-    294,
-    117,
-    69,
-    70,
-    34,
-    21,
-    30,
-    29,
-    52,
-    35,
-    27,
+    *(137, 29, 309, 255, 52, 93),
+    *(48, 23, 61, 55, 33, 39),
+    *(330, 294, 117, 69, 70, 34),
+    *(21, 30, 29, 52, 35, 27),
 )
 
 

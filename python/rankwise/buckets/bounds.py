@@ -1,11 +1,16 @@
 """The closed-form bounds on how far an empirical bucket order is from the best one (thesis, 6.3)."""
 
 import math
+import sys
 from collections.abc import Iterable
 
 from rankwise._options import real, whole
 from rankwise.buckets.shape import check_shape, check_shapes, kappa, log_count
 from rankwise.data.labels import as_list
+
+
+def _voters(n_voters: int) -> int:
+    return whole(n_voters, "n_voters", least=1, most=2**62)
 
 
 def _positive(value: float, name: str, most: float) -> float:
@@ -23,7 +28,7 @@ def rademacher_bound(shape: Iterable[int], n_voters: int) -> float:
     >>> round(rw.buckets.rademacher_bound((2, 3, 1), 2000), 4)
     0.7611
     """
-    sizes, n = check_shape(shape), whole(n_voters, "n_voters", least=1)
+    sizes, n = check_shape(shape), _voters(n_voters)
     return kappa(sizes) * math.sqrt(2 * (math.log(2) + log_count(sizes)) / n)
 
 
@@ -48,7 +53,7 @@ def excess_bound(
     >>> round(rw.buckets.excess_bound((2, 3, 1), 2000), 3)
     3.647
     """
-    sizes, n = check_shape(shape), whole(n_voters, "n_voters", least=1)
+    sizes, n = check_shape(shape), _voters(n_voters)
     average = rademacher_bound(sizes, n) if rademacher is None else real(rademacher, "rademacher")
     return 4 * average + kappa(sizes) * math.sqrt(-2 * math.log(_positive(delta, "delta", 1)) / n)
 
@@ -77,9 +82,12 @@ def oracle_bound(
     >>> round(rw.buckets.oracle_bound([(1, 2), (2, 1)], 10_000, distortions=[0.5, 0.1]), 3)
     0.552
     """
-    listed, n = as_list(shapes, "shapes"), whole(n_voters, "n_voters", least=1)
+    listed, n = as_list(shapes, "shapes"), _voters(n_voters)
     sizes = check_shapes(listed)
-    least = [real(value, "each distortion") for value in as_list(distortions, "distortions")]
+    least = [
+        real(value, "each distortion", most=sys.float_info.max)
+        for value in as_list(distortions, "distortions")
+    ]
     if rademachers is None:
         rademachers = [rademacher_bound(shape, n) for shape in sizes]
     averages = [real(value, "each Rademacher average") for value in as_list(rademachers, "rademachers")]
@@ -110,7 +118,7 @@ def fast_rate_bound(shape: Iterable[int], n_voters: int, *, margin: float, delta
     >>> round(rw.buckets.fast_rate_bound((1, 2), 100_000, margin=0.2), 4)
     0.0295
     """
-    sizes, n = check_shape(shape), whole(n_voters, "n_voters", least=1)
+    sizes, n = check_shape(shape), _voters(n_voters)
     rate = (log_count(sizes) - math.log(_positive(delta, "delta", 1))) / n
     factor = sum(sizes) ** 2 / _positive(margin, "margin", 0.5) * rate
     doublings = math.comb(sum(sizes), 2) + 1

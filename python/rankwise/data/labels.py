@@ -69,7 +69,7 @@ def positions(order: Iterable[Label], items: Sequence[Label], name: str = "order
     left = {label: position for position, label in enumerate(items)}
     found = []
     for label in as_list(order, name):
-        if isinstance(label, set | list):
+        if isinstance(label, set | list | np.ndarray):
             raise TypeError(f"{name} must list single items, best first, but holds {label!r}")
         if label not in left:
             problem = " twice" if label in items else ", which is not an item"

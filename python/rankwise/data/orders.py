@@ -10,7 +10,7 @@ from rankwise._core import ballots
 from rankwise._types import Array, Label
 from rankwise.data.labels import check_items, is_blank, sort_labels
 from rankwise.data.storage import Lists
-from rankwise.data.tables import frame_of, is_frame
+from rankwise.data.tables import check_cells, frame_of, is_frame
 
 
 def encode(orders: Any) -> tuple[Lists, list[Label]]:
@@ -22,6 +22,7 @@ def encode(orders: Any) -> tuple[Lists, list[Label]]:
     if isinstance(orders, str | bytes | set | Mapping) or not isinstance(orders, Iterable):
         raise TypeError(f"orders must be a list of ballots, not a {type(orders).__name__}")
     if isinstance(orders, np.ndarray):
+        check_cells(orders, "orders")
         if type(orders) is np.ndarray and orders.ndim == 2 and orders.dtype.kind in "iu" and orders.size:
             return _encode_integers(orders)
         orders = orders.tolist()

@@ -27,6 +27,11 @@ UNRANKED_MEANINGS = (
 )
 
 
+def check_unranked(unranked: object) -> None:
+    if not isinstance(unranked, str | None) or unranked not in (None, "last", "unknown"):
+        raise ValueError(f"unranked cannot be {unranked!r}; pass {UNRANKED_MEANINGS}")
+
+
 class Rankings:
     """Ballots over one set of items: full or partial, with or without ties, each with a weight.
 
@@ -54,8 +59,7 @@ class Rankings:
         weights: Any,
         unranked: Unranked | None,
     ) -> Self:
-        if unranked not in (None, "last", "unknown"):
-            raise ValueError(f"unranked cannot be {unranked!r}; pass {UNRANKED_MEANINGS}")
+        check_unranked(unranked)
         votes = cls.__new__(cls)
         votes._stored, votes._listed, votes._items, votes._unranked = stored, listed, items, unranked
         votes._amounts = votes._counted = None
@@ -92,10 +96,6 @@ class Rankings:
         unranked: Unranked | None,
         flip: Any,
     ) -> Self:
-        if values.size > 16 * storage.MAX_CELLS:
-            raise ValueError(
-                f"{name} has over {16 * storage.MAX_CELLS:,} cells; count it in parts and add them"
-            )
         levels, missing = storage.to_levels(values, name, flip) if values.size else (values, 0)
         return cls._build(levels, values.size - missing, items, weights, unranked)
 
@@ -290,6 +290,8 @@ class Rankings:
 
     def pairwise(self, *, n_jobs: int | None = None) -> Pairwise:
         """The pairwise counts. With ``unranked="last"``, two items that a ballot leaves out are tied."""
+        if n_jobs is not None:
+            threads(n_jobs)  # A wrong value is refused even where the counts are at hand.
         if self._counted is None:
             check_pair_count(n := self.n_items)
             sparse = self._listed < storage.SPARSE_SHARE * len(self) * n

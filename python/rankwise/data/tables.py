@@ -8,6 +8,8 @@ import numpy as np
 from rankwise._types import Array, Label
 from rankwise.data.labels import as_list, check_items, is_blank, sort_labels
 
+MAX_INPUT_CELLS = 1 << 34
+
 
 def is_frame(table: object) -> bool:
     return hasattr(table, "columns") and not isinstance(table, np.ndarray)
@@ -20,8 +22,18 @@ def place(index: Sequence[int], name: str) -> str:
     return f"entry {', '.join(str(i + 1) for i in index)} of {name}" if len(index) else name
 
 
+def check_cells(array: Array, name: str) -> None:
+    """A view or a mapped file can be far larger than memory."""
+    if array.size > MAX_INPUT_CELLS:
+        raise ValueError(
+            f"{name} has over {MAX_INPUT_CELLS:,} cells; take it in parts, whose pair counts add"
+        )
+
+
 def numeric(values: Any, name: str) -> Array:
     """``values`` as a bool, integer or float array. An array that is one already is not copied."""
+    if isinstance(values, np.ndarray):
+        check_cells(values, name)
     if type(values) is np.ndarray and values.dtype.kind in "biuf":
         return values
     if is_frame(values):

@@ -10,7 +10,7 @@ from rankwise._job import Job, threads
 from rankwise._types import Array, Ints, Label, Unranked
 from rankwise.data import storage, tables
 from rankwise.data.labels import check_items, check_size
-from rankwise.data.rankings import UNRANKED_MEANINGS, Rankings
+from rankwise.data.rankings import UNRANKED_MEANINGS, Rankings, check_unranked
 
 MAX_CELLS = 1 << 31
 """The largest array that a distance matrix or an embedding may fill: 16 GiB."""
@@ -97,8 +97,7 @@ def _labelled(ranks: Any, name: str) -> tuple[Any, tuple[Label, ...] | None]:
 
 def read(ranks: Any, name: str, unranked: Unranked | None) -> Rows:
     """An array, frame, mapping, series, `Rankings` or result with ``ranks`` and ``items``."""
-    if unranked not in (None, "last", "unknown"):
-        raise ValueError(f"unranked cannot be {unranked!r}; pass {UNRANKED_MEANINGS}")
+    check_unranked(unranked)
     if isinstance(ranks, Rankings):
         return _from_levels(ranks._levels, name, False, ranks.items, unranked or ranks.unranked)
     ranks, items = (ranks, None) if type(ranks) is np.ndarray else _labelled(ranks, name)

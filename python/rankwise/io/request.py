@@ -10,7 +10,7 @@ import numpy as np
 
 from rankwise._options import one_of, whole
 from rankwise._types import Label, Unranked
-from rankwise.data.rankings import UNRANKED_MEANINGS
+from rankwise.data.rankings import check_unranked
 
 Column: TypeAlias = str | int
 Selection: TypeAlias = Column | re.Pattern[str] | Sequence[Column]
@@ -81,8 +81,9 @@ class Request:
                 one_of(getattr(self, name), name, CHOICES[name])
             elif name in ("header_rows", "skip_rows"):
                 whole(getattr(self, name), name)
-        if self.unranked not in (None, "last", "unknown"):
-            raise ValueError(f"unranked cannot be {self.unranked!r}; pass {UNRANKED_MEANINGS}")
+        check_unranked(self.unranked)
+        if not isinstance(self.encoding, str | None):
+            raise TypeError(f'encoding must be a name such as "cp1252", not {self.encoding!r}')
         if not isinstance(self.pairwise, bool):
             raise TypeError(f"pairwise must be True or False, not {self.pairwise!r}")
         if (flags := self.higher_is_better) is not None and not all(
@@ -91,7 +92,8 @@ class Request:
         ):
             raise TypeError(f"higher_is_better must be True, False or a dict of them, not {flags!r}")
         if self.separator is not None:
-            self.separator = "\t" if self.separator in ("tab", "\\t") else self.separator
+            if isinstance(self.separator, str) and self.separator in ("tab", "\\t"):
+                self.separator = "\t"
             if not (isinstance(self.separator, str) and re.fullmatch(r"[\t !#-~]", self.separator)):
                 raise ValueError(f'separator must be one character or "tab", not {self.separator!r}')
 

@@ -5,6 +5,11 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from rankwise._options import one_of
+
+SEPARATORS = (",", ";", "\t", "|")
+"""Those that are looked for in a file, and that a written cell is quoted for."""
+
 # A spreadsheet may also split a cell at a semicolon, so what follows one must not start a formula either.
 _FORMULA = r"(^|;)(?='*[\s\"]*[=+\-@\uff1d\uff0b\uff0d\uff20])"
 
@@ -43,4 +48,7 @@ def csv_text(columns: Mapping[str, Sequence[Any]], *, separator: str = ",") -> s
     '=1+1,-1
     b,2
     """
+    one_of(separator, "separator", SEPARATORS)
+    if not isinstance(columns, Mapping):
+        raise TypeError(f"columns must be a dict from names to cells, not a {type(columns).__name__}")
     return csv_rows([list(columns), *zip(*columns.values(), strict=True)], separator)

@@ -150,6 +150,8 @@ def write(
     """
     if layout is not None:
         one_of(layout, "layout", ("ranks", "orders", "matrix", "preflib", "trec"))
+    if not isinstance(tag, str):
+        raise TypeError(f"tag must be text, not {tag!r}")
     if os.fspath(path) == "-":
         sys.stdout.write(_text(data, "", layout, tag))
     else:

@@ -17,6 +17,9 @@ def axes(ax: "Axes | None", width: float, height: float) -> "Axes":
         _, ax = optional_module("matplotlib.pyplot", "plot").subplots(
             figsize=(width, height), layout="constrained"
         )
+    kind: type[Axes] = optional_module("matplotlib.axes", "plot").Axes
+    if not isinstance(ax, kind):
+        raise TypeError(f"ax must be Matplotlib axes, not a {type(ax).__name__}")
     return ax
 
 

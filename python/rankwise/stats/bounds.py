@@ -54,7 +54,7 @@ def excess_risk_bound(
     if noise_margin is not None:
         if delta is not None:
             raise TypeError("give delta or noise_margin, not both; recovery_probability relates the two")
-        if noise_margin == 0:
+        if real(noise_margin, "noise_margin", most=0.5) == 0:
             raise ValueError("noise_margin must be above 0; leave it out for the bound that assumes nothing")
         return pairs**2 / 2 * _wrong_majority(voters, noise_margin)
     if delta is None:

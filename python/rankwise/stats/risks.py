@@ -82,6 +82,8 @@ def gamma(data: Data, *, unbiased: bool = True) -> float:
     (0.5, 0.25)
     """
     pairs = as_pairwise(data)
+    if not isinstance(unbiased, bool | np.bool_):
+        raise TypeError(f"unbiased must be True or False, not {unbiased!r}")
     shares = _shares(pairs, pairs.wins)
     disagreement = shares * shares.T
     if not unbiased or pairs.n_items == 1:

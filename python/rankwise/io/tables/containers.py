@@ -12,6 +12,7 @@ from rankwise._job import Job
 from rankwise._options import whole
 from rankwise.io.account import Tally, listing
 from rankwise.io.request import Column, Request
+from rankwise.io.spreadsheet import SEPARATORS
 from rankwise.io.tables.table import Table, Words, tidy
 
 if TYPE_CHECKING:
@@ -37,7 +38,7 @@ def find_separator(opening: str) -> str:
     sample = "\n".join(lines[:-1] if len(lines) > 2 else lines)
     # Only the separator is wanted, so other marks must not pass for quotes and escapes.
     sample = re.sub(r"[^\w\s,;|\".%-]", "x", sample)
-    dialect = clevercsv.Detector().detect(sample, delimiters=[",", ";", "\t", "|"])
+    dialect = clevercsv.Detector().detect(sample, delimiters=list(SEPARATORS))
     if dialect is None:
         raise ValueError('its separator is unclear; name it, as in separator=";"')
     # A table of one column has no separator, and a tab is least likely to be inside its cells.
