@@ -12,6 +12,7 @@ from rankwise._options import seed_of, whole
 from rankwise._types import Floats, Ints, RandomState
 from rankwise.buckets.complexity import counted_voters
 from rankwise.buckets.coupling import marginals, strict_ranks
+from rankwise.buckets.distinct import distinct_rows
 from rankwise.buckets.order import Buckets
 from rankwise.data.rankings import Rankings
 
@@ -81,9 +82,9 @@ def _tally(data: Rankings, order: Buckets, method: str) -> tuple[list[_Marginal]
     found = []
     for tier, part in enumerate(marginals(votes, order), start=1):
         if part.n_items > 1:
-            orders, of_ballot = np.unique(part.ranks, axis=0, return_inverse=True)
-            counts = np.bincount(of_ballot.ravel(), votes.weights).astype(np.int64)
-            found.append(_Marginal(tier, orders, counts, of_ballot.ravel()))
+            orders, of_ballot = distinct_rows(part.ranks)
+            counts = np.bincount(of_ballot, votes.weights).astype(np.int64)
+            found.append(_Marginal(tier, orders, counts, of_ballot))
     return found, votes.weights
 
 

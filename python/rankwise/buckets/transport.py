@@ -8,6 +8,7 @@ from rankwise import distances
 from rankwise._options import one_of
 from rankwise._types import Floats, Ints
 from rankwise.buckets.coupling import strict_ranks
+from rankwise.buckets.distinct import distinct_rows
 from rankwise.data.labels import positions
 from rankwise.data.rankings import Rankings
 
@@ -34,8 +35,8 @@ def _samples(a: Rankings, b: Rankings, method: str) -> tuple[_Sample, _Sample]:
     found = []
     for votes, ranks in (strict_ranks(a, method), strict_ranks(b, method)):
         aligned = ranks[:, positions(a.items, votes.items, "the first sample")]
-        distinct, of_ballot = np.unique(aligned, axis=0, return_inverse=True)
-        weights = np.bincount(of_ballot.ravel(), votes.weights)
+        distinct, of_ballot = distinct_rows(aligned)
+        weights = np.bincount(of_ballot, votes.weights)
         found.append(_Sample(distinct[weights > 0], weights[weights > 0] / weights.sum()))
     return found[0], found[1]
 
