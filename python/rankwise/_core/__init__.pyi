@@ -10,5 +10,21 @@ from . import optima as optima
 from . import rules as rules
 from . import trees as trees
 
+__all__ = [
+    "SIMD",
+    "VERSION",
+    "ballots",
+    "batch",
+    "buckets",
+    "codes",
+    "distances",
+    "formats",
+    "kemeny",
+    "models",
+    "optima",
+    "rules",
+    "trees",
+]
+
 VERSION: str
 SIMD: str

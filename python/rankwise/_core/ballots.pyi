@@ -7,6 +7,19 @@ from numpy.typing import NDArray
 from rankwise._job import Job
 from rankwise._types import Array, Ints
 
+__all__ = [
+    "MAX_COUNT",
+    "MAX_TOTAL",
+    "cost",
+    "count_pairs",
+    "encode_orders",
+    "first_repeat",
+    "to_dense",
+    "to_levels",
+    "to_lists",
+    "to_ranks",
+]
+
 _Lists: TypeAlias = tuple[Ints, NDArray[np.uint32], NDArray[np.uint32]]
 
 MAX_COUNT: int

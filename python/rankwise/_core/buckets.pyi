@@ -6,6 +6,16 @@ from numpy.typing import NDArray
 from rankwise._job import Job
 from rankwise._types import Floats, Ints
 
+__all__ = [
+    "MAX_EXTREME_ITEMS",
+    "MAX_ITEMS",
+    "MAX_TOTAL",
+    "batch_tiers",
+    "efficient_cuts",
+    "extreme_sums",
+    "solve",
+]
+
 MAX_ITEMS: int
 MAX_TOTAL: int
 MAX_EXTREME_ITEMS: int

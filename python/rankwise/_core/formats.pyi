@@ -7,6 +7,8 @@ from rankwise._core.ballots import _Lists
 from rankwise._job import Job
 from rankwise._types import Floats, Ints
 
+__all__ = ["Texts", "first_mentions", "parse_lolib", "parse_preflib", "preflib_body", "split_cells"]
+
 _Codes: TypeAlias = NDArray[np.uint32]
 
 @final

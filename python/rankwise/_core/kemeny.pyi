@@ -3,6 +3,8 @@ from typing import Any, final
 from rankwise._job import Job
 from rankwise._types import Ints
 
+__all__ = ["Found", "distance_bound", "solve"]
+
 @final
 class Found:
     @property

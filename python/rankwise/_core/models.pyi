@@ -3,6 +3,8 @@ from rankwise._types import Array, Floats
 from rankwise.data.storage import Lists
 from rankwise.models.profile import Profile
 
+__all__ = ["luce_pass", "sample_mallows", "setbacks"]
+
 def sample_mallows(center: list[int], phi: Floats, seed: int, out: Array, job: Job) -> None: ...
 def setbacks(lists: Lists, center: list[int], job: Job) -> Array: ...
 def luce_pass(

@@ -1,6 +1,8 @@
 from rankwise._job import Job
 from rankwise._types import Array, Ints
 
+__all__ = ["is_unique", "survey"]
+
 def survey(
     wins: Ints, tolerance: int, need: int, job: Job
 ) -> tuple[

@@ -5,6 +5,18 @@ from rankwise._types import Array, Floats, Ints
 from rankwise.models.profile import Profile
 from rankwise.stats.urns import Urn
 
+__all__ = [
+    "assign",
+    "distinct",
+    "drawn_counts",
+    "medians",
+    "points",
+    "ranked_pairs",
+    "schulze",
+    "solve_resamples",
+    "table",
+]
+
 def points(profile: Profile, points: Floats, share_rest: bool, job: Job) -> tuple[Floats, Ints]: ...
 def medians(profile: Profile, job: Job) -> Floats: ...
 def table(

@@ -2,6 +2,8 @@ from rankwise._job import Job
 from rankwise._types import Array, Floats, Ints
 from rankwise.learn._trees import Growth, Trees
 
+__all__ = ["CATEGORICAL", "LEAF", "MISSING_LEFT", "apply", "average", "grow", "is_sound", "weakest_links"]
+
 LEAF: int
 MISSING_LEFT: int
 CATEGORICAL: int
