@@ -1,11 +1,12 @@
-"""The Kemeny solver alone: generated suites, threads, certificates and the ball.
+"""The Kemeny solver alone: generated suites, threads, memory, certificates and the ball.
 
-Usage: python benches/kemeny.py {generated,threads,certificates,ball} ...
+Usage: python benches/kemeny.py {generated,threads,memory,certificates,ball} ...
 """
 
 import argparse
 import csv
 import math
+import resource
 import statistics
 import time
 
@@ -44,7 +45,7 @@ def generated():
 
 
 def threads():
-    for seed in range(4):
+    for seed in range(3):
         pairs = rw.Pairwise(np.random.default_rng(seed).integers(0, 101, (46, 46)))
         one, two = (rw.kemeny(pairs, n_jobs=jobs) for jobs in (1, 2))
         print(
@@ -52,6 +53,15 @@ def threads():
             f"| {one.seconds / two.seconds:.2f}x | same answer: {one == two} |",
             flush=True,
         )
+
+
+def memory():
+    """The peak memory of a search that cannot finish, for growing time limits."""
+    pairs = rw.Pairwise(np.random.default_rng(0).integers(0, 101, (70, 70)))
+    for limit in (15, 60):
+        nodes = rw.kemeny(pairs, time_limit=limit, n_jobs=2).effort.nodes
+        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+        print(f"| {limit} s | {nodes:,} nodes | {peak:.0f} MB |", flush=True)
 
 
 def certificates():
@@ -88,7 +98,7 @@ def ball():
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (generated, threads, certificates, ball)}
+    parts = {part.__name__: part for part in (generated, threads, memory, certificates, ball)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="+", choices=parts)
     for name in parser.parse_args().parts:
