@@ -89,6 +89,11 @@ def held_out_of(member: Any, X: Any, targets: Targets, rows: Ints) -> Floats | N
 
 def accepting(tags: Any, inner: Iterable[Any]) -> Any:
     """The tags of an estimator that hands ``X`` on to these."""
+    for estimator in (inner := list(inner)):
+        if isinstance(estimator, type) or not hasattr(estimator, "__sklearn_tags__"):
+            raise TypeError(
+                f"{estimator!r} is no estimator; give an instance that follows scikit-learn's interface"
+            )
     inputs = [get_tags(estimator).input_tags for estimator in inner]
     tags.input_tags.allow_nan = all(tag.allow_nan for tag in inputs)
     tags.input_tags.sparse = all(tag.sparse for tag in inputs)

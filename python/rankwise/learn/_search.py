@@ -11,6 +11,9 @@ from rankwise._job import threads
 from rankwise._options import whole
 from rankwise._types import Floats, Ints
 from rankwise.learn._members import in_parallel
+from rankwise.learn._openmp import fork_safe
+
+USUAL: dict[str, Any] = {"algorithm": "auto", "metric": "minkowski", "p": 2, "metric_params": None}
 
 TREE_FEATURES = 15
 """Up to this many features a k-d tree beats brute force; it is scikit-learn's own rule."""
@@ -24,14 +27,12 @@ class Search:
 
     def __init__(self, points: Any, options: dict[str, Any]) -> None:
         self._size = points.shape[0]
-        usual = [options[name] for name in ("algorithm", "metric", "p", "metric_params")] == [
-            "auto",
-            "minkowski",
-            2,
-            None,
-        ]
+        usual = all(
+            isinstance(options[name], str | float | int | None) and options[name] == value
+            for name, value in USUAL.items()
+        )
         if usual and isinstance(points, np.ndarray) and points.shape[1] <= TREE_FEATURES:
-            self._index = KDTree(points, whole(options["leaf_size"], "leaf_size", least=1))
+            self._index = KDTree(points, whole(options["leaf_size"], "leaf_size", least=1, most=2**31))
         else:
             with config_context(assume_finite=True):
                 self._index = NearestNeighbors(**options).fit(points)
@@ -42,7 +43,8 @@ class Search:
         with config_context(assume_finite=True):
             if isinstance(self._index, NearestNeighbors):
                 self._index.n_jobs = workers
-                distances, found = self._index.kneighbors(X, k)
+                with fork_safe():
+                    distances, found = self._index.kneighbors(X, k)
                 return distances, found
             X = X if isinstance(X, np.ndarray) else X.toarray()
             if workers == 1:

@@ -146,6 +146,10 @@ class AutoRanker(Ranker):
         blend, candidates = flag(self.blend, "blend"), self.candidates
         if candidates is None:
             candidates = default_candidates(X, targets, self.categorical_features)
+        elif self.categorical_features is not None:
+            raise ValueError(
+                "categorical_features is for the default candidates; give it to each of your own"
+            )
         if not isinstance(candidates, Mapping) or not candidates:
             raise TypeError(f"candidates must be a dict from names to rankers, not {candidates!r}")
         if len(targets.counted) < 2:
@@ -176,10 +180,11 @@ class AutoRanker(Ranker):
             folds = folds[: max(1, round(most / len(folds[0][1])))]
         else:
             splits = check_cv(self.cv).split(X, targets.ranks)
-            folds = [
-                (np.arange(len(targets.ranks))[train], np.arange(len(targets.ranks))[test])
-                for train, test in splits
-            ]
+            rows = np.arange(len(targets.ranks))
+            try:
+                folds = [(rows[train], rows[test]) for train, test in splits]
+            except IndexError as error:
+                raise ValueError(f"each fold of cv must be two lists of row numbers ({error})") from None
             folds = [(train, both) for train, test in folds if len(both := np.intersect1d(test, counted))]
         if not folds:
             raise ValueError("cv gives no test row that ranks two labels; give other folds")

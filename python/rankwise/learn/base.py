@@ -1,7 +1,7 @@
 """What every ranker shares."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sized
 from typing import Any, Self
 
 import numpy as np
@@ -135,6 +135,13 @@ class Ranker(Stored, ABC):
         """``X`` as the methods below take it. By default its cells are left for an inner model to check."""
         if not hasattr(X, "shape") and hasattr(X, "__array__"):
             X = np.asarray(X)
+        if not hasattr(X, "shape"):
+            if isinstance(X, str | Mapping) or not isinstance(X, Sized):
+                raise TypeError(
+                    f"X must be an array, a data frame or a list of rows, not a {type(X).__name__}"
+                )
+            if len(X) == 0:
+                raise ValueError("X has no rows; give at least one")
         if isinstance(X, np.ndarray) and X.dtype.kind == "c":
             raise ValueError("Complex data not supported; give X real numbers")
         if len(getattr(X, "shape", "..")) == 1 and np.asarray(X).dtype.kind not in "OUST":

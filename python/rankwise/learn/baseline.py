@@ -9,6 +9,7 @@ from sklearn.utils.validation import validate_data
 from rankwise._options import seed_of, whole
 from rankwise._types import Floats, RandomState
 from rankwise.data.rankings import Rankings
+from rankwise.learn._openmp import fork_safe
 from rankwise.learn._targets import Targets, differences
 from rankwise.learn.base import Ranker
 
@@ -49,9 +50,9 @@ class KMeansRanker(Ranker):
 
         X, targets = X[targets.counted], targets.take(targets.counted)
         size = min(whole(self.n_clusters, "n_clusters", least=1), len(np.unique(X, axis=0)))
-        means = KMeans(size, random_state=seed_of(self.random_state) % 2**32).fit(
-            X, sample_weight=targets.weights
-        )
+        means = KMeans(size, random_state=seed_of(self.random_state) % 2**32)
+        with fork_safe():
+            means.fit(X, sample_weight=targets.weights)
         used = np.unique(means.labels_)
         self.cluster_centers_ = means.cluster_centers_[used]
         votes = Rankings.from_ranks(targets.ranks, weights=targets.weights, unranked="unknown")
@@ -62,4 +63,5 @@ class KMeansRanker(Ranker):
     def _margins(self, X: Floats) -> Floats:
         # (a - b) / (a + b), for the worths a and b of each pair.
         margins = np.tanh(differences(-np.log(self.worths_.clip(np.finfo(float).tiny))) / 2)
-        return np.asarray(margins[pairwise_distances_argmin(X, self.cluster_centers_)])
+        with fork_safe():
+            return np.asarray(margins[pairwise_distances_argmin(X, self.cluster_centers_)])

@@ -7,6 +7,7 @@ from sklearn.base import MultiOutputMixin, RegressorMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from rankwise._types import Floats
+from rankwise.learn._sampling import flag
 from rankwise.learn._stored import Stored
 from rankwise.learn._targets import batches, read_weights
 from rankwise.learn.features import mean_and_scale
@@ -86,6 +87,7 @@ class PairwiseLogisticCV(MultiOutputMixin, RegressorMixin, Stored):  # type: ign
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Fit to margins of shape (n_samples,) or (n_samples, n_outputs)."""
+        store = flag(self.store_held_out, "store_held_out")
         X, y = validate_data(self, X, y, dtype=np.float64, multi_output=True, y_numeric=True)
         if X.shape[1] > MAX_FEATURES:
             raise ValueError(f"X has {X.shape[1]:,} features, past the limit of {MAX_FEATURES:,}; keep fewer")
@@ -106,7 +108,7 @@ class PairwiseLogisticCV(MultiOutputMixin, RegressorMixin, Stored):  # type: ign
             if (error := ((held_out - outputs) ** 2 @ shares).sum()) >= least:
                 break
             least, self.alpha_, self.coef_ = error, float(alpha), coef
-            if self.store_held_out:
+            if store:
                 self.held_out_ = held_out.T.reshape(y.shape)
         return self
 

@@ -85,6 +85,8 @@ class KNeighborsRanker(Ranker):
             self._index = Search(self._points, self._search)
 
     def _features(self, X: Any, *, reset: bool) -> Any:
+        if not (isinstance(self.metric, str) or callable(self.metric)):
+            raise TypeError(f"metric must be a name or a function, not {self.metric!r}")
         finite = "allow-nan" if self.metric == "nan_euclidean" else True
         return checked(self, X, reset=reset, accept_sparse="csr", ensure_all_finite=finite, copy=reset)
 

@@ -164,6 +164,7 @@ class KernelRidgeCV(MultiOutputMixin, RegressorMixin, Stored):  # type: ignore[m
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Fit to ``y`` of shape (n_samples,) or (n_samples, n_outputs)."""
         self._linear = one_of(self.kernel, "kernel", ["rbf", "linear"]) == "linear"
+        store = flag(self.store_held_out, "store_held_out")
         rank = whole(self.n_components, "n_components", least=1, most=MAX_COMPONENTS)
         X, y = validate_data(self, X, y, dtype=np.float64, multi_output=True, y_numeric=True)
         weights = read_weights(sample_weight, len(X))
@@ -184,13 +185,11 @@ class KernelRidgeCV(MultiOutputMixin, RegressorMixin, Stored):  # type: ignore[m
             values, vectors = np.linalg.eigh(self._columns(self._landmarks))
             kept = values > RANK_CUTOFF * values[-1]
             basis = vectors[:, kept] / np.sqrt(values[kept])
-            best = _solve_low_rank(
-                self._columns, basis, X, y, weights, self._alphas(weights), self.store_held_out
-            )
+            best = _solve_low_rank(self._columns, basis, X, y, weights, self._alphas(weights), store)
         elif best is None or len(X) > SEARCH_ROWS:
             best = _solve_exact(self._columns(X), y, weights, self._alphas(weights))
         self.alpha_, self.dual_coef_ = float(best.alpha), best.coef.reshape(-1, *shape[1:])
-        if self.store_held_out and best.held_out is not None:
+        if store and best.held_out is not None:
             self.held_out_ = np.full(shape, np.nan)
             self.held_out_[rows] = best.held_out.reshape(-1, *shape[1:]) + self.intercept_
         return self
