@@ -14,60 +14,16 @@ import statistics
 import time
 
 import corankco
-import highspy
 import igraph
 import matplotlib.pyplot as plt
 import numpy as np
-from scipy import sparse
 
+import highs
 import rankwise as rw
 from kemeny import suite
 
 TRIVIAL_SECONDS = 0.02
 """Instances that a peer solves faster than this are left out of the ratio."""
-
-
-def by_components(excess_of):
-    """A solver of wins, from one of the margins of a strongly connected component."""
-
-    def solve(wins):
-        margins = wins - wins.T
-        labels = sparse.csgraph.connected_components(margins > 0, connection="strong")[1]
-        parts = [np.flatnonzero(labels == label) for label in np.flatnonzero(np.bincount(labels) > 1)]
-        return np.minimum(wins, wins.T).sum() // 2 + sum(excess_of(margins[np.ix_(p, p)]) for p in parts)
-
-    return solve
-
-
-@by_components
-def with_highs(margins):
-    """Triangle rows are added as the solution breaks them, and integrality only once none is broken."""
-    n, pairs = len(margins), np.triu_indices(len(margins), 1)
-    cost, column = margins[pairs].astype(float), np.zeros(margins.shape, dtype=np.int32)
-    column[pairs] = everything = np.arange(len(cost), dtype=np.int32)
-    model = highspy.Highs()
-    for option, value in [("output_flag", False), ("mip_rel_gap", 0.0), ("threads", 1)]:
-        model.setOptionValue(option, value)
-    model.addVars(len(cost), np.zeros(len(cost)), np.ones(len(cost)))
-    model.changeColsCost(len(cost), everything, cost)
-    random, swapped = np.random.default_rng(0), np.zeros(margins.shape)
-    swapped[pairs] = cost + 1e-9 * np.subtract(*margins.sum(axis=1)[np.array(pairs)]) < 0
-    while True:
-        broken = []
-        for j in range(1, n - 1):
-            value = swapped[:j, j, None] + swapped[j, j + 1 :] - swapped[:j, j + 1 :]
-            i, k = np.nonzero(abs(value - 0.5) > 0.5 + 1e-6)
-            broken.append(np.column_stack([column[i, j], column[j, j + 1 + k], column[i, j + 1 + k]]))
-        rows = random.permutation(np.concatenate(broken))[: 10 * n]
-        if count := len(rows):
-            starts, signs = np.arange(0, 3 * count, 3, dtype=np.int32), np.tile([1.0, 1.0, -1.0], count)
-            model.addRows(count, np.zeros(count), np.ones(count), 3 * count, starts, rows.ravel(), signs)
-        elif np.allclose(swapped, swapped.round(), atol=1e-6):
-            return int(cost @ swapped[pairs].round() - cost[cost < 0].sum())
-        else:
-            model.changeColsIntegrality(len(cost), everything, np.ones(len(cost), dtype=np.uint8))
-        model.run()
-        swapped[pairs] = model.getSolution().col_value
 
 
 def with_igraph(wins):
@@ -134,7 +90,7 @@ def main():
         wins, start = data.pairwise().wins, time.perf_counter()
         best = rw.kemeny(rw.Pairwise(wins), time_limit=args.limit, n_jobs=1)
         outcomes = {"rankwise": (best.cost, time.perf_counter() - start) if best.optimal else None}
-        outcomes["HiGHS"] = limited(with_highs, wins, args.limit)
+        outcomes["HiGHS"] = limited(highs.by_components, wins, args.limit)
         outcomes["igraph"] = limited(with_igraph, wins, args.limit)
         if isinstance(data, rw.Rankings):
             outcomes["corankco"] = limited(corankco_call, data, args.limit)
@@ -149,9 +105,7 @@ def main():
     ratios = [
         peer / own for peer, own in zip(better, times["rankwise"], strict=True) if peer > TRIVIAL_SECONDS
     ]
-    print(
-        f"{statistics.geometric_mean(ratios):.0f}x the better of HiGHS and igraph, on {len(ratios)}"
-    )
+    print(f"{statistics.geometric_mean(ratios):.0f}x the better of HiGHS and igraph, on {len(ratios)}")
     if args.plot:
         plot(times, total, args.limit, args.plot)
 

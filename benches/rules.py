@@ -8,6 +8,7 @@ from functools import partial
 
 import numpy as np
 
+import highs
 import rankwise as rw
 from harness import data_dir, duration, race, seconds
 from rankwise._core.rules import distinct, drawn_counts
@@ -56,61 +57,6 @@ def plackett_luce(size: int, n_items: int) -> None:
     require(np.allclose(found, fits[0], atol=1e-6), work)
 
 
-def highs_order(margins: np.ndarray, lazy: bool = True) -> np.ndarray:
-    """One warm model, integer only if it must be. It gains the triangle rows it breaks, or all at once."""
-    import highspy
-
-    n, upper = len(margins), np.triu_indices(len(margins), 1)
-    size, column = len(upper[0]), np.zeros((n, n), dtype=np.int32)
-    column[upper] = every = np.arange(size, dtype=np.int32)
-    i, j, k = np.nonzero(np.triu(np.ones((n, n)), 1)[:, :, None] * np.triu(np.ones((n, n)), 1))
-    triangles = np.stack([column[i, j], column[j, k], column[i, k]], axis=1)
-    solver = highspy.Highs()
-    solver.setOptionValue("output_flag", False)
-    solver.setOptionValue("mip_rel_gap", 0.0)
-    solver.addVars(size, np.zeros(size), np.ones(size))
-    solver.changeColsCost(size, every, -margins[upper].astype(float))
-
-    def add(rows: np.ndarray) -> None:
-        count = len(rows)
-        starts, signs = 3 * np.arange(count, dtype=np.int32), np.tile([1.0, 1, -1], count)
-        solver.addRows(count, np.zeros(count), np.ones(count), 3 * count, starts, rows.ravel(), signs)
-
-    x = (margins[upper] >= 0).astype(float)
-    if not lazy:
-        add(triangles)
-        solver.run()
-        x = np.array(solver.getSolution().col_value)
-    while True:
-        breach = np.abs(x[triangles] @ [1, 1, -1] - 0.5) - 0.5
-        broken = np.flatnonzero(breach > 1e-6)
-        if len(broken):
-            add(triangles[np.random.default_rng(0).permutation(broken)[: 10 * n]])
-        elif np.abs(x - x.round()).max() > 1e-6:
-            solver.changeColsIntegrality(size, every, np.ones(size, dtype=np.uint8))
-        else:
-            return np.argsort(-np.bincount(np.where(x > 0.5, *upper), minlength=n))
-        solver.run()
-        x = np.array(solver.getSolution().col_value)
-
-
-def whole_cost(pairs: rw.Pairwise) -> int:
-    return int(pairs.cost([pairs.items[item] for item in highs_order(pairs.margins, lazy=False)]))
-
-
-def split_cost(pairs: rw.Pairwise) -> int:
-    from scipy.sparse.csgraph import connected_components
-
-    wins, margins = pairs.wins, pairs.margins
-    cost = np.minimum(wins, wins.T).sum() // 2
-    count, labels = connected_components(margins > 0, connection="strong")
-    for part in (np.flatnonzero(labels == label) for label in range(count)):
-        if len(part) > 1:
-            order = part[highs_order(margins[np.ix_(part, part)])]
-            cost += np.tril(margins[np.ix_(order, order)]).clip(0).sum()
-    return int(cost)
-
-
 def bootstrap() -> None:
     for name in ("00054-00000631.soc", "00052-00000022.soi", "00015-00000055.soc", "00049-00000369.soc"):
         votes = rw.read(data_dir() / "preflib" / name, unranked="last")
@@ -124,12 +70,12 @@ def bootstrap() -> None:
         own = seconds(partial(rw.stats.bootstrap, votes))
         work = f"1,000 bootstrap solves of {name} ({votes.n_items} items, {votes.n_voters} voters)"
         peers = (
-            ("HiGHS, whole model", whole_cost, 10),
-            ("HiGHS, by components with lazy rows", split_cost, 40),
+            ("HiGHS, whole model", highs.whole, 10),
+            ("HiGHS, by components with lazy rows", highs.by_components, 40),
         )
         for peer_name, solve, size in peers:
-            require(result.exact and costs[:size] == list(map(solve, resamples[:size])), name)
-            peer = sum(seconds(partial(solve, pairs), 0) for pairs in resamples[:size]) * 1000 / size
+            require(result.exact and costs[:size] == [solve(pairs.wins) for pairs in resamples[:size]], name)
+            peer = sum(seconds(partial(solve, pairs.wins), 0) for pairs in resamples[:size]) * 1000 / size
             print(f"| {work} | {duration(own)} | {peer_name} | {duration(peer)} | {peer / own:.1f}x |")
 
 

@@ -82,8 +82,6 @@ def test_odd_arguments_get_an_answer_or_a_clear_refusal(name, inputs):
         for what, value in values.items():
             if value is None and key not in valid:
                 continue
-            if key == "certify" and isinstance(value, np.ndarray):
-                continue  # Refused, but in NumPy's words.
             must_refuse = what in NEVER_VALID and not (key in LABELS and "cell" in what)
             if found := fault(name, valid | {key: value}, must_refuse):
                 faults.append(f"{key} = {what}: {found}")

@@ -80,7 +80,7 @@ def kemeny(
     cost 4, proved optimal
     """
     with Run(n_jobs=n_jobs, time_limit=time_limit, progress=progress) as run:
-        if certify not in (True, False):
+        if not isinstance(certify, bool | np.bool_):
             raise TypeError(f"certify must be True or False, not {certify!r}")
         pairs = as_pairwise(data, n_jobs)
         units, value, slack = pairs._amounts.units, pairs._amounts.value, pairs._slack

@@ -278,7 +278,10 @@ class Rankings:
 
     def __getitem__(self, index: Any) -> Self:
         """The ballots at a position, a slice, a list of positions or a mask."""
-        rows = np.atleast_1d(np.arange(len(self))[index])
+        if isinstance(index, int | np.integer) and not isinstance(index, bool):
+            rows = np.array([range(len(self))[index]])
+        else:
+            rows = np.atleast_1d(np.arange(len(self))[index])
         stored = self._stored.take(rows) if isinstance(self._stored, Lists) else self._stored[rows]
         listed = len(rows) * self.n_items if self.is_complete else int(self._sizes[rows].sum())
         weights = None if self._amounts is None else self.weights[rows]
