@@ -17,6 +17,7 @@ import corankco
 import igraph
 import matplotlib.pyplot as plt
 import numpy as np
+from corankco.algorithms.exact.exactalgorithmpulp import ExactAlgorithmPulp
 
 import highs
 import rankwise as rw
@@ -37,7 +38,7 @@ def corankco_call(votes):
     orders = [[set(e) if isinstance(e, frozenset) else {e} for e in order] for order in votes.orders]
     ballots = [order for order, weight in zip(orders, votes.weights, strict=True) for _ in range(weight)]
     scheme = corankco.ScoringScheme([[0.0, 1.0, 0.0, 0.0, 0.0, 0.0], [1.0, 1.0, 0.0, 0.0, 0.0, 0.0]])
-    solver = corankco.ExactAlgorithm(optimize=True)
+    solver = ExactAlgorithmPulp()
     dataset = corankco.Dataset.from_raw_list(ballots)
     return solver.compute_consensus_rankings(dataset, scheme, return_at_most_one_ranking=True).kemeny_score
 

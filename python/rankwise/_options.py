@@ -26,6 +26,8 @@ def real(value: object, name: str, *, least: float = 0, most: float = math.inf) 
     """``value`` as a float within the given limits, which NaN never is."""
     if isinstance(value, bool) or not isinstance(value, numbers.Real):
         raise TypeError(f"{name} must be a number, not {value!r}")
+    if isinstance(value, int) and value.bit_length() > 1000:
+        raise ValueError(f"{name} is too large to be held as a float")
     if not least <= float(value) <= most:
         limits = f"at least {least:g}" if most == math.inf else f"between {least:g} and {most:g}"
         raise ValueError(f"{name} must be {limits}, not {value}")

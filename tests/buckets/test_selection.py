@@ -2,7 +2,6 @@
 
 import _thread
 import math
-import threading
 from itertools import product
 
 import numpy as np
@@ -15,6 +14,7 @@ from oracles import SUSHI, ballots, profiles, uniform
 from rankwise import buckets
 from rankwise._core import buckets as core
 from rankwise._job import Job
+from rankwise._job import Run
 from rankwise.buckets import complexity, rademacher, select
 
 
@@ -115,9 +115,15 @@ def test_the_bounds_by_hand():
     assert buckets.fast_rate_bound((50, 50), 10, margin=0.25) == math.inf
 
 
-def test_long_draws_show_progress_and_stop_on_ctrl_c(capsys):
-    votes = uniform(10, 16)
-    threading.Timer(0.3, _thread.interrupt_main).start()
+def test_long_draws_show_progress_and_stop_on_ctrl_c(capsys, monkeypatch):
+    votes, show = uniform(10, 16), Run.show
+
+    def show_then_interrupt(run, line):
+        show(run, line)
+        monkeypatch.setattr(Run, "show", show)
+        _thread.interrupt_main()
+
+    monkeypatch.setattr(Run, "show", show_then_interrupt)
     with pytest.raises(KeyboardInterrupt):
         rademacher(votes, (4, 4, 4, 4), n_draws=10**6, progress=True)
     assert "draws" in capsys.readouterr().err

@@ -25,5 +25,8 @@ def solve(product: Callable[[Floats], Floats], diagonal: Floats, target: Floats,
     from scipy.sparse.linalg import LinearOperator, cg
 
     scale = 1 / np.sqrt(diagonal)
-    scaled = LinearOperator((len(scale),) * 2, lambda vector: scale * product(scale * vector), dtype=float)
+    # The stubs lack the constructor that takes a function.
+    scaled = LinearOperator(  # type: ignore[call-overload]
+        (len(scale),) * 2, lambda vector: scale * product(scale * vector), dtype=float
+    )
     return np.asarray(scale * cg(scaled, scale * target, rtol=accuracy)[0])

@@ -194,6 +194,8 @@ impl Relaxation {
     }
 
     pub fn rescale(&mut self, factor: f64) {
+        // Costs are whole and below 2^53. These limits keep scaled costs finite, even in single precision.
+        let factor = factor.clamp(1e-6 / self.scale, 1e18 / self.scale);
         self.scale *= factor;
         self.triangles.iter_mut().for_each(|triangle| triangle.multiplier /= factor);
         self.cuts.iter_mut().for_each(|(_, multiplier)| *multiplier /= factor);
