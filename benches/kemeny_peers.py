@@ -28,9 +28,10 @@ TRIVIAL_SECONDS = 0.02
 
 
 def with_igraph(wins):
-    graph = igraph.Graph.Weighted_Adjacency(np.maximum(wins - wins.T, 0))
-    removed = graph.feedback_arc_set("weight", method="ip") if graph.ecount() else []
-    return np.minimum(wins, wins.T).sum() // 2 + sum(graph.es[edge]["weight"] for edge in removed)
+    margins = wins - wins.T
+    graph, weights = igraph.Graph(len(wins), np.argwhere(margins > 0).tolist(), True), margins[margins > 0]
+    removed = graph.feedback_arc_set(weights.tolist(), method="ip")
+    return np.minimum(wins, wins.T).sum() // 2 + weights[removed].sum()
 
 
 def corankco_call(votes):
@@ -86,7 +87,11 @@ def main():
     parser.add_argument("--plot")
     args = parser.parse_args()
     times = {}
-    corankco_call(rw.Rankings.from_orders([[1, 2, 3], [2, 3, 1], [3, 1, 2]]))  # compiles its loops
+    # Imports and compilation on first use happen here, outside the timings.
+    cycle = rw.Rankings.from_orders([[1, 2, 3], [2, 3, 1], [3, 1, 2]])
+    corankco_call(cycle)
+    with_igraph(cycle.pairwise().wins)
+    highs.by_components(cycle.pairwise().wins)
     for name, data, known in itertools.islice(suite(args.suite), 0, None, args.every):
         wins, start = data.pairwise().wins, time.perf_counter()
         best = rw.kemeny(rw.Pairwise(wins), time_limit=args.limit, n_jobs=1)

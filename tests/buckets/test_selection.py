@@ -13,8 +13,7 @@ from buckets.reference import cuts, noisy, of_shape, shapes_of, totals
 from oracles import SUSHI, ballots, profiles, uniform
 from rankwise import buckets
 from rankwise._core import buckets as core
-from rankwise._job import Job
-from rankwise._job import Run
+from rankwise._job import Job, Run
 from rankwise.buckets import complexity, rademacher, select
 
 

@@ -5,7 +5,7 @@ use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use rankwise_core::kemeny::proof::{Leaf, Part, Step};
 use rankwise_core::kemeny::{self, Options, ball};
-use rankwise_core::margins::{self, Margins};
+use rankwise_core::margins::{self, Margins, Wins};
 
 use crate::convert;
 use crate::job::Job;
@@ -74,10 +74,10 @@ fn solve(
     let center = center.map(|center| convert::order(center, n)).transpose()?;
     let options = Options { seed, tolerance, center, first_better, certify };
     let ((cost, best), raised) = job.run_keeping(py, |control| {
-        let margins = Margins::from_wins(wins, n);
+        let margins = Wins { cells: wins, n };
         let best = match options.center.as_ref().zip(radius) {
             Some((center, radius)) => kemeny::solve_within(&margins, center, radius, &options, control),
-            None => kemeny::solve(margins, &options, control),
+            None => kemeny::solve(&margins, &options, control),
         };
         (margins::cost(wins, &best.order), best)
     });

@@ -17,18 +17,7 @@ pub struct Margins {
 impl Margins {
     /// From row-major wins within `MAX_COUNT` and `MAX_TOTAL`.
     pub fn from_wins(wins: &[i64], n: usize) -> Margins {
-        const TILE: usize = 32; // keeps the column reads in cache
-        let mut cells = wins.to_vec();
-        for top in (0..n).step_by(TILE) {
-            for left in (0..n).step_by(TILE) {
-                for i in top..n.min(top + TILE) {
-                    for j in left..n.min(left + TILE) {
-                        cells[i * n + j] -= wins[j * n + i];
-                    }
-                }
-            }
-        }
-        Margins { n, cells }
+        Wins { cells: wins, n }.select(&Order::identity(n))
     }
 
     /// From `margin(i, j)`, which is called once for each `i < j`, row by row.
@@ -102,15 +91,66 @@ impl Margins {
         unit
     }
 
-    /// `items` by their summed margins over each other.
-    pub fn borda_among(&self, items: &[u32]) -> Vec<u32> {
-        let score = |&i: &u32| items.iter().map(|&j| self.row(i as usize)[j as usize]).sum::<i64>();
-        Order::by_score(&items.iter().map(score).collect::<Vec<_>>()).of(items)
-    }
-
     /// Items by their summed margins.
     pub fn borda(&self) -> Order {
         Order::by_score(&(0..self.n).map(|i| self.row(i).iter().sum::<i64>()).collect::<Vec<_>>())
+    }
+}
+
+/// Where a solver reads its margins. Real data mostly split into small components, and reading those
+/// straight from the wins saves building the whole matrix.
+pub trait Source {
+    fn n(&self) -> usize;
+    /// One row of margins, computed into `buffer` if it is not stored.
+    fn row_in<'a>(&'a self, i: usize, buffer: &'a mut Vec<i64>) -> &'a [i64];
+    /// The margins among `items`, renumbered by their positions.
+    fn select(&self, items: &[u32]) -> Margins;
+}
+
+impl Source for Margins {
+    fn n(&self) -> usize {
+        self.n
+    }
+
+    #[inline(always)]
+    fn row_in<'a>(&'a self, i: usize, _: &'a mut Vec<i64>) -> &'a [i64] {
+        self.row(i)
+    }
+
+    fn select(&self, items: &[u32]) -> Margins {
+        Margins::select(self, items)
+    }
+}
+
+/// Row-major wins within `MAX_COUNT` and `MAX_TOTAL`.
+pub struct Wins<'a> {
+    pub cells: &'a [i64],
+    pub n: usize,
+}
+
+impl Source for Wins<'_> {
+    fn n(&self) -> usize {
+        self.n
+    }
+
+    #[inline(always)]
+    fn row_in<'a>(&'a self, i: usize, buffer: &'a mut Vec<i64>) -> &'a [i64] {
+        buffer.resize(self.n, 0);
+        let (own, others) = (&self.cells[i * self.n..][..self.n], self.cells.chunks_exact(self.n));
+        for ((margin, won), other) in buffer.iter_mut().zip(own).zip(others) {
+            *margin = won - other[i];
+        }
+        buffer
+    }
+
+    fn select(&self, items: &[u32]) -> Margins {
+        let (n, mut cells) = (self.n, Vec::with_capacity(items.len() * items.len()));
+        for i in items.iter().map(|&i| i as usize) {
+            cells.extend(
+                items.iter().map(|&j| self.cells[i * n + j as usize] - self.cells[j as usize * n + i]),
+            );
+        }
+        Margins { n: items.len(), cells }
     }
 }
 

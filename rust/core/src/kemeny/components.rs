@@ -4,7 +4,7 @@
 //! its cost. `Keep::One` follows the arcs `m > 0` and keeps an optimum; `Keep::All` also follows `m = 0` both
 //! ways, and keeps every optimum.
 
-use crate::margins::Margins;
+use crate::margins::Source;
 use crate::simd;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,20 +13,16 @@ pub enum Keep {
     All,
 }
 
-/// One bit per item, for the margins of each row that pass `test`.
+/// Appends one bit for each margin of a row, set if it passes `test`.
 #[inline(always)]
-fn arcs(margins: &Margins, test: impl Fn(i64) -> bool) -> Vec<u64> {
-    let mut bits = Vec::with_capacity(margins.n() * margins.n().div_ceil(64));
-    for i in 0..margins.n() {
-        for chunk in margins.row(i).chunks(64) {
-            let mut word = 0;
-            for (bit, &margin) in chunk.iter().enumerate() {
-                word |= u64::from(test(margin)) << bit;
-            }
-            bits.push(word);
+fn push_arcs(row: &[i64], bits: &mut Vec<u64>, test: impl Fn(i64) -> bool) {
+    for chunk in row.chunks(64) {
+        let mut word = 0;
+        for (bit, &margin) in chunk.iter().enumerate() {
+            word |= u64::from(test(margin)) << bit;
         }
+        bits.push(word);
     }
-    bits
 }
 
 /// Appends the `unseen` items that `start` reaches to `finished`, each after all that it reaches first.
@@ -49,12 +45,19 @@ fn visit(arcs: &[u64], start: usize, unseen: &mut [u64], finished: &mut Vec<u32>
 }
 
 /// The components, best first, each with its items in increasing order (Kosaraju's method on bit rows).
-pub fn split(margins: &Margins, keep: Keep) -> Vec<Vec<u32>> {
+pub fn split(margins: &impl Source, keep: Keep) -> Vec<Vec<u32>> {
     let n = margins.n();
     let least = i64::from(keep == Keep::One);
-    let (forward, backward) = simd::dispatch(
+    let (mut forward, mut backward, mut buffer) = (Vec::new(), Vec::new(), Vec::new());
+    simd::dispatch(
         #[inline(always)]
-        || (arcs(margins, |margin| margin >= least), arcs(margins, |margin| margin <= -least)),
+        || {
+            for i in 0..n {
+                let row = margins.row_in(i, &mut buffer);
+                push_arcs(row, &mut forward, |margin| margin >= least);
+                push_arcs(row, &mut backward, |margin| margin <= -least);
+            }
+        },
     );
     let mut unseen = vec![u64::MAX; n.div_ceil(64)];
     let mut finished = Vec::with_capacity(n);

@@ -13,11 +13,11 @@ mod search;
 pub mod subsets;
 mod within;
 
-use std::borrow::Borrow;
+use std::cmp::Reverse;
 
 use self::search::{Goal, Search};
 use crate::control::Control;
-use crate::margins::Margins;
+use crate::margins::{Margins, Source};
 use crate::order::Order;
 
 /// Up to this many items, trying every subset is faster than setting up a search.
@@ -67,8 +67,8 @@ struct Part {
 
 impl Part {
     fn new(
-        margins: &Margins,
-        mut items: Vec<u32>,
+        margins: &impl Source,
+        items: Vec<u32>,
         options: &Options,
         places: Option<&[u32]>,
         control: &Control,
@@ -76,28 +76,25 @@ impl Part {
         if items.len() == 1 {
             return Part { items, unit: 1, excess: 0, search: None };
         }
+        let own = margins.select(&items);
         if items.len() <= SUBSET_ITEMS && !options.certify {
-            let own = margins.select(&items);
             let order = subsets::solve(&own);
             return Part { items: order.of(&items), unit: 1, excess: own.excess(&order), search: None };
         }
-        match places {
-            Some(places) => items.sort_unstable_by_key(|&item| places[item as usize]),
-            None => items = margins.borda_among(&items),
-        }
-        local::Descent::default().run(margins, &mut items, control);
+        let mut start = match places {
+            Some(places) => {
+                Order::by_score(&Vec::from_iter(items.iter().map(|&item| Reverse(places[item as usize]))))
+            }
+            None => own.borda(),
+        };
+        local::improve(&own, &mut start, control);
         // Shares of the tolerance by size add up to at most the whole.
-        let tolerance = options.tolerance / margins.n() as i64 * items.len() as i64;
-        Part::searching(
-            margins,
-            items,
-            Goal { slack: tolerance, radius: None, certify: options.certify },
-            options.seed,
-        )
+        let slack = options.tolerance / margins.n() as i64 * items.len() as i64;
+        let goal = Goal { slack, radius: None, certify: options.certify };
+        Part::searching(own.select(&start), start.of(&items), goal, options.seed)
     }
 
-    fn searching(margins: &Margins, items: Vec<u32>, goal: Goal, seed: u64) -> Part {
-        let mut own = margins.select(&items);
+    fn searching(mut own: Margins, items: Vec<u32>, goal: Goal, seed: u64) -> Part {
         let unit = own.reduce();
         Part {
             items,
@@ -160,15 +157,16 @@ fn finish(mut parts: Vec<Part>, enough: i64, certify: bool, control: &Control) -
     solution
 }
 
-/// The best order found before `control` stops the search. Margins passed by value are freed early.
-pub fn solve(given: impl Borrow<Margins>, options: &Options, control: &Control) -> Solution {
-    let margins = given.borrow();
+/// The best order found before `control` stops the search.
+pub fn solve(margins: &impl Source, options: &Options, control: &Control) -> Solution {
     let places = options.center.as_ref().map(Order::ranks);
     let new_part = |items| Part::new(margins, items, options, places.as_deref(), control);
     let parts = components::split(margins, components::Keep::One).into_iter().map(new_part).collect();
-    let start = options.center.as_ref().map(|center| (center, margins.excess(center)));
+    let start = options
+        .center
+        .as_ref()
+        .map(|center| (center, margins.select(center).excess(&Order::identity(center.len()))));
     let enough = start.filter(|_| options.first_better).map_or(0, |(_, excess)| excess - options.tolerance);
-    drop(given);
     let mut solution = finish(parts, enough, options.certify, control);
     if let Some((center, _)) = start.filter(|&(_, excess)| excess == solution.excess) {
         solution.order = center.clone();
@@ -178,12 +176,17 @@ pub fn solve(given: impl Borrow<Margins>, options: &Options, control: &Control) 
 
 /// The best order at most `radius` swaps from `center`. The bound holds for those orders only.
 pub fn solve_within(
-    margins: &Margins,
+    margins: &impl Source,
     center: &Order,
     radius: u64,
     options: &Options,
     control: &Control,
 ) -> Solution {
     let goal = Goal { slack: options.tolerance, radius: Some(radius), certify: false };
-    finish(vec![Part::searching(margins, center.0.clone(), goal, options.seed)], 0, false, control)
+    finish(
+        vec![Part::searching(margins.select(center), center.0.clone(), goal, options.seed)],
+        0,
+        false,
+        control,
+    )
 }
