@@ -61,15 +61,16 @@ pub struct Descent {
     pub work: u64,
     checked: u64,
     running: Vec<i64>,
-    highest: Vec<i64>,
+    /// How far `running` is below its highest value. Keeping the highest would compile to slow masked stores.
+    fall: Vec<i64>,
     movable: Vec<(i64, u32)>,
 }
 
 impl Descent {
     /// Lists the items that gain by moving. One pass down the order serves them all, one to a vector lane.
     fn find_movable(&mut self, margins: &Margins, order: &[u32], items: Range<usize>) {
-        let Descent { running, highest, movable, .. } = self;
-        for buffer in [&mut *running, &mut *highest] {
+        let Descent { running, fall, movable, .. } = self;
+        for buffer in [&mut *running, &mut *fall] {
             buffer.clear();
             buffer.resize(items.len(), 0);
         }
@@ -80,15 +81,16 @@ impl Descent {
                 for &item in order {
                     movable.push((running[item as usize - items.start], item));
                     let row = &margins.row(item as usize)[items.clone()];
-                    for ((running, highest), &margin) in running.iter_mut().zip(highest.iter_mut()).zip(row) {
+                    for ((running, fall), &margin) in running.iter_mut().zip(fall.iter_mut()).zip(row) {
                         *running += margin;
-                        *highest = (*highest).max(*running);
+                        *fall = (*fall - margin).max(0);
                     }
                 }
             },
         );
         movable.retain_mut(|(gain, item)| {
-            *gain = highest[*item as usize - items.start] - *gain;
+            let lane = *item as usize - items.start;
+            *gain = running[lane] + fall[lane] - *gain;
             *gain > 0
         });
         self.work += (order.len() * (items.len() / 6 + 8)) as u64;

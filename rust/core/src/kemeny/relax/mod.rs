@@ -5,6 +5,7 @@
 //! Any multipliers give a valid bound, so floats steer the iteration and only `exact` has to be right.
 
 pub mod exact;
+mod lanes;
 pub mod lookahead;
 mod odd_cycles;
 mod packing;
@@ -15,7 +16,7 @@ mod sweep;
 use std::sync::Arc;
 
 pub use self::round::Reading;
-use self::sweep::Triangle;
+use self::sweep::{Real, Triangle};
 use super::precedence::Precedence;
 use crate::control::Control;
 use crate::margins::Margins;
@@ -23,9 +24,13 @@ use crate::order::Order;
 
 const ABSENT: u32 = u32::MAX;
 /// One visit moves a cut's multiplier by this many times what would just repair it. From 2 on that diverges.
-const CUT_STEP: f64 = 1.5;
+const CUT_STEP: f64 = 1.4;
 /// The first scale, as a share of the mean margin that the numbering reverses.
 const FIRST_SCALE: f64 = 0.4;
+/// A child keeps an idle triangle that has less slack than the first of these, and a pair further than the
+/// second from 0 and 1. Its trials would otherwise escape through the missing rows, and misjudge the pairs.
+const NEARLY_TIGHT: f64 = 0.08;
+const UNDECIDED: f64 = 0.1;
 
 /// The row `Σ factor · z <= limit`.
 pub struct Cut {
@@ -206,15 +211,34 @@ impl Relaxation {
         self.cuts.iter_mut().for_each(|(_, multiplier)| *multiplier = 0.0);
     }
 
-    /// Drops the rows that carry nothing, except the ball's.
-    fn tidy(&mut self) {
-        let mut kept = 0;
-        for index in 0..self.triangles.len() {
-            let triangle = self.triangles[index];
-            self.triangles[kept] = triangle;
-            kept += usize::from(triangle.multiplier != 0.0);
+    /// Drops the triangles that carry nothing.
+    fn drop_idle_triangles(&mut self) {
+        self.retain_triangles(|triangle, _| triangle.multiplier != 0.0);
+    }
+
+    /// Drops the triangles that carry nothing and that the next branching is unlikely to need.
+    fn drop_slack_triangles(&mut self) {
+        self.retain_triangles(|triangle, z| {
+            let [a, b, c] = [0, 1, 2].map(|side| z[triangle.vars[side] as usize] - 0.5);
+            let undecided = a.abs().least(b.abs()).least(c.abs()) < 0.5 - UNDECIDED;
+            (triangle.multiplier != 0.0) | (((a + b - c).abs() > 0.5 - NEARLY_TIGHT) & undecided)
+        });
+    }
+
+    #[inline(always)]
+    fn retain_triangles(&mut self, keep: impl Fn(&Triangle<f64>, &[f64]) -> bool) {
+        // Unlike `Vec::retain`, this has no branch to mispredict.
+        let (triangles, z, mut kept) = (&mut self.triangles[..], &self.z[..], 0);
+        for index in 0..triangles.len() {
+            let triangle = triangles[index];
+            triangles[kept] = triangle;
+            kept += usize::from(keep(&triangle, z));
         }
         self.triangles.truncate(kept);
+    }
+
+    /// Drops the cuts that carry nothing, except the ball's row.
+    fn drop_idle_cuts(&mut self) {
         self.cuts.retain(|(cut, multiplier)| *multiplier > 0.0 || cut.paths.is_empty());
     }
 

@@ -15,34 +15,37 @@ use crate::random::Rng;
 
 /// Slacks are in 1024ths.
 const SLACK_SHIFT: u32 = ONE.ilog2() - 10;
-/// Only pairs this far from 0 and 1, and paths with less slack than this, are searched, and each search
-/// stops after so many pairs. Wider limits find more cuts, slowly.
-const FRACTIONAL: f64 = 0.3;
+/// Only paths with less slack than this are searched, and each search stops after so many pairs. Wider
+/// limits find more cuts, slowly.
 const MOST_SLACK: i32 = 310;
-const MOST_VISITS: usize = 110;
+const MOST_VISITS: usize = 100;
+/// After a search that fails, its first few pairs start none: theirs would cover much the same ground.
+const CLEARED: usize = 3;
 /// Added to each path's slack, so that short cuts are preferred to long ones.
-const EDGE_TOLL: i32 = 22;
+const EDGE_TOLL: i32 = 18;
 const LONGEST: u16 = 990;
 /// Edges beyond this are not worth their memory and time.
 const MOST_EDGES: usize = 2_000_000;
 
+/// The distance of a state that the search has not reached.
+const UNSEEN: u16 = 1 << 14;
+
+/// A search moves between *states*: twice a pair's number, plus the parity of the way there.
 #[derive(Clone, Copy, Default)]
 struct Edge {
+    /// The state that it leads to from an even one.
     to: u32,
     length: u16,
-    odd: bool,
     /// Whether the path starts in the pair that the edge leaves.
     outward: bool,
 }
 
 #[derive(Clone, Copy, Default)]
 struct Visit {
-    /// The root of the search that last came here, plus one.
-    search: u32,
-    distance: u16,
-    odd: bool,
+    state: u32,
+    /// The visit that led here, and the direction of that edge.
+    parent: u16,
     outward: bool,
-    parent: u32,
 }
 
 /// The nearly tight paths between fractional pairs.
@@ -52,7 +55,7 @@ pub struct Graph {
     partners: Vec<Vec<(u16, u32)>>,
     edges: Vec<Vec<Edge>>,
     visits: Vec<Visit>,
-    queue: Vec<u32>,
+    distances: Vec<u16>,
     work: usize,
 }
 
@@ -62,8 +65,8 @@ impl Graph {
         self.edges.resize_with(self.edges.len().max(self.pairs.len()), Vec::new);
         self.partners.iter_mut().for_each(Vec::clear);
         self.edges.iter_mut().for_each(Vec::clear);
-        self.visits.clear();
-        self.visits.resize(self.pairs.len(), Visit::default());
+        self.visits.resize(self.pairs.len() + 1, Visit::default());
+        self.distances.resize(2 * self.pairs.len(), UNSEEN);
         for (node, &[i, j]) in (0..).zip(&self.pairs) {
             self.partners[i as usize].push((j, node));
             self.partners[j as usize].push((i, node));
@@ -84,9 +87,9 @@ impl Graph {
                     found += usize::from((slack < MOST_SLACK) & (a != b));
                 }
                 for &(b, to, slack) in &tight[..found] {
-                    let (length, odd) = ((slack.max(0) + EDGE_TOLL) as u16, (a < v) == (v < b));
-                    self.edges[from as usize].push(Edge { to, length, odd, outward: true });
-                    self.edges[to as usize].push(Edge { to: from, length, odd, outward: false });
+                    let (length, odd) = ((slack.max(0) + EDGE_TOLL) as u16, u32::from((a < v) == (v < b)));
+                    self.edges[from as usize].push(Edge { to: 2 * to + odd, length, outward: true });
+                    self.edges[to as usize].push(Edge { to: 2 * from + odd, length, outward: false });
                 }
                 count += found;
             }
@@ -104,43 +107,46 @@ impl Graph {
 
     /// The paths of the first short odd cycle that a breadth-first tree from `root` closes.
     fn cycle_near(&mut self, root: u32, covered: &mut [bool]) -> Option<Vec<[u16; 3]>> {
-        let search = root + 1;
-        self.visits[root as usize] = Visit { search, parent: root, ..Visit::default() };
-        self.queue.clear();
-        self.queue.push(root);
-        for head in 0..MOST_VISITS {
-            let node = *self.queue.get(head)?;
-            let Visit { distance, odd, .. } = self.visits[node as usize];
-            self.work += 2 * self.edges[node as usize].len() + 4;
-            for edge in &self.edges[node as usize] {
-                let (other, reach) = (self.visits[edge.to as usize], distance + edge.length);
-                if (other.search == search)
-                    & (other.odd != (odd ^ edge.odd))
-                    & (reach + other.distance < LONGEST)
-                {
-                    let mut paths = vec![self.path(node, edge.to, edge.outward)];
-                    let mut ends = [node, edge.to];
-                    while ends[0] != ends[1] {
-                        let end = ends.iter_mut().max_by_key(|end| self.visits[**end as usize].distance)?;
-                        let Visit { parent, outward, .. } = self.visits[*end as usize];
-                        paths.push(self.path(parent, *end, outward));
-                        covered[std::mem::replace(end, parent) as usize] = true;
-                    }
-                    return Some(paths);
+        let (visits, distances) = (&mut self.visits[..], &mut self.distances[..]);
+        visits[0].state = 2 * root;
+        distances[2 * root as usize] = 0;
+        let (mut head, mut count, mut closing) = (0, 1, None);
+        'search: while head < count.min(MOST_VISITS) {
+            let state = visits[head].state;
+            let (distance, edges) = (distances[state as usize], &self.edges[state as usize / 2]);
+            self.work += edges.len() + 4;
+            for edge in edges {
+                let (next, reach) = ((edge.to ^ (state & 1)) as usize, distance + edge.length);
+                let (same, opposite) = (distances[next], distances[next ^ 1]);
+                visits[count] = Visit { state: next as u32, parent: head as u16, outward: edge.outward };
+                if reach + opposite < LONGEST {
+                    closing = Some(visits[count]);
+                    break 'search;
                 }
-                if (other.search != search) & (reach < LONGEST / 2) {
-                    self.visits[edge.to as usize] = Visit {
-                        search,
-                        distance: reach,
-                        odd: odd ^ edge.odd,
-                        outward: edge.outward,
-                        parent: node,
-                    };
-                    self.queue.push(edge.to);
-                }
+                // No branch here: it would be mispredicted half the time.
+                let new = (same & opposite == UNSEEN) & (reach < LONGEST / 2);
+                distances[next] = std::hint::select_unpredictable(new, reach, same);
+                count += usize::from(new);
             }
+            head += 1;
         }
-        None
+        visits[..count].iter().for_each(|visit| distances[visit.state as usize] = UNSEEN);
+        let visits = &self.visits[..count];
+        let Some(closing) = closing else {
+            visits.iter().take(CLEARED).for_each(|visit| covered[visit.state as usize / 2] = true);
+            return None;
+        };
+        let path =
+            |visit: Visit| self.path(visits[visit.parent as usize].state / 2, visit.state / 2, visit.outward);
+        let mut paths = vec![path(closing)];
+        let mut ends = [head, visits.iter().position(|visit| visit.state == closing.state ^ 1)?];
+        while ends[0] != ends[1] {
+            let visit = visits[ends[0].max(ends[1])];
+            paths.push(path(visit));
+            covered[visit.state as usize / 2] = true;
+            ends = [ends[0].min(ends[1]), visit.parent.into()];
+        }
+        Some(paths)
     }
 }
 
@@ -172,9 +178,10 @@ impl Relaxation {
         (sums.filter_map(halve).collect(), limit.div_euclid(2))
     }
 
-    /// Adds violated cuts, and returns the work that it took.
+    /// Adds violated cuts over the pairs further than `undecided` from 0 and 1, and returns the work it took.
     pub fn add_cuts(
         &mut self,
+        undecided: f64,
         margins: &Margins,
         space: &mut Workspace,
         rng: &mut Rng,
@@ -183,7 +190,7 @@ impl Relaxation {
         self.publish(&mut space.scanner);
         let mut graph = std::mem::take(&mut space.graph);
         let fractional =
-            self.pairs.iter().zip(&self.z).filter(|&(_, &z)| z > FRACTIONAL && z < 1.0 - FRACTIONAL);
+            self.pairs.iter().zip(&self.z).filter(|&(_, &z)| z > undecided && z < 1.0 - undecided);
         graph.pairs.clear();
         graph.pairs.extend(fractional.map(|(&pair, _)| pair));
         rng.shuffle(&mut graph.pairs);

@@ -3,7 +3,7 @@
 //! Each margin that the numbering reverses is charged to the widest path of two forward margins that spans
 //! it. On real data this proves most of the bound at once, and leaves `z` at the starting order.
 
-use super::scan::{self, MOST_TRIANGLES, ONE};
+use super::scan::{self, MOST_TRIANGLES, ONE, WIDTH};
 use super::{Relaxation, Workspace};
 use crate::control::Control;
 use crate::margins::Margins;
@@ -22,7 +22,8 @@ impl Relaxation {
         control: &Control,
     ) {
         let n = margins.n();
-        let mask = n.next_power_of_two() as i32 - 1;
+        let stride = n.next_multiple_of(WIDTH);
+        let mask = stride.next_power_of_two() as i32 - 1;
         // Short spans first, as they have the fewest paths to choose from.
         let mut by_span = vec![Vec::new(); n];
         self.pairs.iter().for_each(|&[i, k]| by_span[usize::from(k - i)].push([i, k]));
@@ -32,8 +33,8 @@ impl Relaxation {
         simd::dispatch(
             #[inline(always)]
             || {
-                // What is left of each margin's size, symmetric, and zero where it is not forward.
-                let mut left = Vec::with_capacity(n * n);
+                // What is left of each forward margin: positive in its first item's row, negative in the other's.
+                let mut left = Vec::with_capacity(n * stride);
                 for i in 0..n {
                     if i % 256 == 255 && control.should_stop() {
                         return;
@@ -42,8 +43,9 @@ impl Relaxation {
                         let fixed = (margin as f64 * per_cost).clamp(0.0, f64::from(ONE));
                         (fixed + (1u64 << 52) as f64).to_bits() as i32 & !mask
                     };
-                    left.extend(margins.row(i)[..i].iter().map(|&margin| width(-margin)));
+                    left.extend(margins.row(i)[..i].iter().map(|&margin| -width(-margin)));
                     left.extend(margins.row(i)[i..].iter().map(|&margin| width(margin)));
+                    left.resize((i + 1) * stride, 0);
                 }
                 for (count, [i, k]) in
                     by_span.into_iter().flatten().map(|arc| arc.map(usize::from)).enumerate()
@@ -57,13 +59,16 @@ impl Relaxation {
                     for _ in 0..MOST_PATHS {
                         let salt = rng.u32(..) as i32 & mask;
                         let widest =
-                            scan::largest(&left[i * n..][i..k], &left[k * n..][i..k], i, salt, i32::min);
+                            scan::largest(&left[i * stride..], &left[k * stride..], i..k, salt, |a, b| {
+                                a.min(-b)
+                            });
                         let (j, flow) = (((widest ^ salt) & mask) as usize, owed.min(widest & !mask));
                         if flow == 0 {
                             break;
                         }
-                        for cell in [i * n + j, j * n + i, j * n + k, k * n + j] {
-                            left[cell] -= flow;
+                        for (first, second) in [(i, j), (j, k)] {
+                            left[first * stride + second] -= flow;
+                            left[second * stride + first] += flow;
                         }
                         let multiplier = -f64::from(flow) * unit / self.scale;
                         self.push_triangle([i as u16, j as u16, k as u16], multiplier, margins, space, rng);

@@ -3,8 +3,6 @@
 use super::sweep::{self, Real};
 use super::{Domain, Relaxation, Workspace};
 use crate::control::Control;
-use crate::margins::Margins;
-use crate::random::Rng;
 use crate::simd;
 
 /// From this size on, a step takes long enough to look at the clock before each.
@@ -40,16 +38,8 @@ impl Relaxation {
         }
     }
 
-    /// Adds violated triangles, takes `steps` proximal steps, and drops the rows that carry nothing.
-    pub fn round(
-        &mut self,
-        steps: usize,
-        margins: &Margins,
-        space: &mut Workspace,
-        rng: &mut Rng,
-        control: &Control,
-    ) -> Reading {
-        self.add_triangles(margins, space, rng, control);
+    /// Takes `steps` proximal steps. With `tidy`, it then drops the triangles that carry nothing.
+    pub fn round(&mut self, steps: usize, tidy: bool, space: &mut Workspace, control: &Control) -> Reading {
         self.widen_ball();
         let slow = self.size() > SLOW_STEP;
         let Workspace { y, reduced, z_before, reduced_before, .. } = space;
@@ -66,7 +56,10 @@ impl Relaxation {
                     // SAFETY: `y` has an entry per variable, and variables are never removed.
                     unsafe { sweep::step(&mut self.triangles, &mut self.cuts, &mut self.z, y) };
                 }
-                self.tidy();
+                if tidy {
+                    self.drop_idle_triangles();
+                }
+                self.drop_idle_cuts();
                 let estimate = self.price(reduced) + self.scale * sum(reduced, &self.z, |r, z| r * z);
                 // What each free variable would still save by going to its cheaper end.
                 for (((y, &r), &z), &domain) in y.iter_mut().zip(&*reduced).zip(&self.z).zip(&self.domains) {

@@ -3,6 +3,8 @@
 //! Every cycle has an arc that runs against the numbering, so it is enough to take each pair with `z > 0`
 //! and look for its worst third item. That is one vector pass over two rows, and only over their band.
 
+use std::ops::Range;
+
 use super::sweep::Triangle;
 use super::{Relaxation, Workspace};
 use crate::control::Control;
@@ -12,11 +14,11 @@ use crate::simd;
 
 /// Values are fixed-point with their low bits clear, so that one maximum finds a violation and its item.
 pub const ONE: i32 = 1 << 30;
-const WIDTH: usize = 16;
+pub const WIDTH: usize = 16;
 /// Rows beyond this would take more memory than they are worth.
 pub const MOST_TRIANGLES: usize = 1_500_000;
-/// A triangle is added if its violation reaches this share of the mean: higher keeps the rows fewer.
-const LEAST_VIOLATION: f64 = 0.28;
+/// A triangle is added for a trial if the trial would violate it by this much.
+const LEAST_FORESEEN: f64 = 0.035;
 
 #[derive(Default)]
 pub struct Scanner {
@@ -29,23 +31,34 @@ pub struct Scanner {
     pub shown: Vec<i32>,
     /// A hashed set of the active triangles. A collision only delays a triangle until the next scan.
     active: Vec<u64>,
+    /// What the keys of `active` are multiplied by, afresh in each scan.
+    salt: u64,
     found: Vec<[u16; 3]>,
 }
 
-/// The largest `combine(first[j], second[j])` over a band, with `j ^ salt` in its low bits.
+/// The largest `combine(first[j], second[j])`, with `j ^ salt` in its low bits, over the whole vectors that
+/// cover `band`. The rows' lengths must be multiples of `WIDTH`.
 #[inline(always)]
 pub fn largest(
     first: &[i32],
     second: &[i32],
-    start: usize,
+    band: Range<usize>,
     salt: i32,
     combine: impl Fn(i32, i32) -> i32,
 ) -> i32 {
-    let mut best = 0;
-    for (item, (&first, &second)) in (start as i32..).zip(first.iter().zip(second)) {
-        best = best.max(combine(first, second) | (item ^ salt));
+    let start = band.start / WIDTH * WIDTH;
+    let [first, second] =
+        [first, second].map(|row| row[start..band.end.next_multiple_of(WIDTH)].as_chunks::<WIDTH>().0);
+    let (mut best, mut items) =
+        ([0; WIDTH], std::array::from_fn::<_, WIDTH, _>(|lane| (start + lane) as i32));
+    for (first, second) in first.iter().zip(second) {
+        std::hint::black_box(()); // keeps the compiler from vectorising across chunks
+        for lane in 0..WIDTH {
+            best[lane] = best[lane].max(combine(first[lane], second[lane]) | (items[lane] ^ salt));
+            items[lane] += WIDTH as i32;
+        }
     }
-    best
+    best.into_iter().fold(0, i32::max)
 }
 
 fn key([i, j, k]: [u16; 3]) -> u32 {
@@ -72,10 +85,28 @@ impl Scanner {
         &self.before[i * self.stride..][..self.stride]
     }
 
+    /// How much fixing the pair one way would violate the triangles around it, times the same the other way.
+    #[inline(always)]
+    pub fn strain(&self, [i, k]: [u16; 2]) -> f64 {
+        let (ahead, behind) = (self.row(i.into()), self.row(k.into()));
+        let square = |difference: i32| (difference.max(0) >> 23).pow(2);
+        let (mut up, mut down) = (0, 0);
+        for (&ahead, &behind) in ahead.iter().zip(behind) {
+            up += square(ahead - behind);
+            down += square(behind - ahead);
+        }
+        // The pair's own two cells are no third items.
+        up -= square(ahead[k as usize]);
+        down -= square(behind[i as usize]);
+        // The floor keeps a pair that is free to go one way from scoring nothing.
+        let floor = square(ONE / 8);
+        f64::from(up + floor) * f64::from(down + floor)
+    }
+
     /// Marks a triangle, and says whether it was new.
     #[inline(always)]
-    fn mark(&mut self, key: u32, salt: u64) -> bool {
-        let bit = (u64::from(key).wrapping_mul(salt) >> 32) as usize & (self.active.len() * 64 - 1);
+    fn mark(&mut self, key: u32) -> bool {
+        let bit = (u64::from(key).wrapping_mul(self.salt) >> 32) as usize & (self.active.len() * 64 - 1);
         let word = &mut self.active[bit / 64];
         let new = *word >> (bit % 64) & 1 == 0;
         *word |= 1 << (bit % 64);
@@ -111,8 +142,10 @@ impl Relaxation {
         reversed
     }
 
-    pub(super) fn add_triangles(
+    /// Adds the violated triangles whose violation reaches `share` of the mean.
+    pub fn add_triangles(
         &mut self,
+        share: f64,
         margins: &Margins,
         space: &mut Workspace,
         rng: &mut Rng,
@@ -120,7 +153,7 @@ impl Relaxation {
     ) {
         let scanner = &mut space.scanner;
         let room = MOST_TRIANGLES.saturating_sub(self.triangles.len());
-        let least = (LEAST_VIOLATION * self.violation) as i32;
+        let least = (share * self.violation) as i32;
         let (mut total, mut seen) = (0.0, 1.0);
         simd::dispatch(
             #[inline(always)]
@@ -129,33 +162,32 @@ impl Relaxation {
                 if reversed.len() > room {
                     rng.shuffle(&mut reversed);
                 }
-                // Each item's span of partners that `z` reverses, in whole vectors.
+                // Each item's span of partners that `z` reverses.
                 let mut spans: Vec<_> = (0..margins.n() as u16).map(|item| (item, item)).collect();
                 for &[i, k] in &reversed {
                     spans[k as usize].0 = spans[k as usize].0.min(i);
                     spans[i as usize].1 = spans[i as usize].1.max(k);
                 }
-                let salt = rng.u64(..) | 1;
+                scanner.salt = rng.u64(..) | 1;
                 scanner.active.clear();
                 scanner
                     .active
                     .resize((self.triangles.len() / 2 + reversed.len() / 4 + 8).next_power_of_two(), 0);
-                self.triangles.iter().for_each(|triangle| _ = scanner.mark(triangle.key, salt));
+                self.triangles.iter().for_each(|triangle| _ = scanner.mark(triangle.key));
                 for (count, &[i, k]) in reversed.iter().enumerate() {
                     if scanner.found.len() >= room || (count % 4096 == 4095 && control.should_stop()) {
                         break;
                     }
-                    let start = spans[i as usize].0 as usize / WIDTH * WIDTH;
-                    let band = start..(spans[k as usize].1 as usize + 1).next_multiple_of(WIDTH);
+                    let band = spans[i as usize].0 as usize..spans[k as usize].1 as usize + 1;
                     let (ahead, behind) = (scanner.row(i as usize), scanner.row(k as usize));
                     let item_salt = rng.u32(..) as i32 & scanner.mask;
-                    let worst = largest(&ahead[band.clone()], &behind[band], start, item_salt, |a, b| a - b);
+                    let worst = largest(ahead, behind, band, item_salt, |a, b| a - b);
                     let violation = (worst & !scanner.mask) - ahead[k as usize];
                     if violation > 2 * (scanner.mask + 1) {
                         let j = ((worst ^ item_salt) & scanner.mask) as u16;
                         let items = [i.min(j), j.clamp(i, k), k.max(j)];
                         (total, seen) = (total + f64::from(violation), seen + 1.0);
-                        if violation >= least && scanner.mark(key(items), salt) {
+                        if violation >= least && scanner.mark(key(items)) {
                             scanner.found.push(items);
                         }
                     }
@@ -171,6 +203,24 @@ impl Relaxation {
             self.push_triangle(items, 0.0, margins, space, rng);
         }
         space.scanner.found = found;
+    }
+
+    /// After a scan, adds the triangles that fixing the pair `i < k` either way would violate.
+    pub(super) fn surround(
+        &mut self,
+        [i, k]: [u16; 2],
+        margins: &Margins,
+        space: &mut Workspace,
+        rng: &mut Rng,
+    ) {
+        let least = (LEAST_FORESEEN * f64::from(ONE)) as i32;
+        for j in (0..margins.n() as u16).filter(|&j| j != i && j != k) {
+            let [ahead, behind] = [i, k].map(|end| space.scanner.row(end.into())[j as usize]);
+            let items = [i.min(j), j.clamp(i, k), k.max(j)];
+            if (ahead - behind).abs() > least && space.scanner.mark(key(items)) {
+                self.push_triangle(items, 0.0, margins, space, rng);
+            }
+        }
     }
 
     /// Adds the row of three items in increasing order.

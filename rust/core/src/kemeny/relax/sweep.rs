@@ -1,33 +1,50 @@
 //! The proximal iteration, written once for a single problem (`f64`) and for many side by side (`Lanes`).
 //!
 //! Between proximal steps `y = z - r`, where `z` is the last primal point and `r` the scaled reduced costs.
-//! A fixed variable has an infinite `y`, which no update moves.
+//! A fixed variable has a `y` so far outside [0, 1] that no update brings it back.
 
-use std::ops::{Add, Mul, Sub};
+use std::ops::{Add, Sub};
 use std::sync::Arc;
 
 use super::Cut;
 
-/// The share of a triangle's violation that one visit adds to its multiplier; a third would just repair it.
-const TRIANGLE_STEP: f64 = 0.5;
 /// Sweeps per proximal step: more solve each step better, fewer take more steps.
 const SWEEPS: usize = 2;
 
-pub trait Real: Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> {
-    fn of(value: f64) -> Self;
+pub trait Real: Copy + Add<Output = Self> + Sub<Output = Self> {
+    fn whole(value: i32) -> Self;
+    fn half(self) -> Self;
+    fn times(self, factor: i32) -> Self;
+    /// The product with a number from 0 to ½.
+    fn share(self, share: f64) -> Self;
     fn least(self, other: Self) -> Self;
     fn most(self, other: Self) -> Self;
 
     #[inline(always)]
     fn clip(self) -> Self {
-        self.most(Self::of(0.0)).least(Self::of(1.0))
+        self.most(Self::whole(0)).least(Self::whole(1))
     }
 }
 
 impl Real for f64 {
     #[inline(always)]
-    fn of(value: f64) -> f64 {
-        value
+    fn whole(value: i32) -> f64 {
+        value.into()
+    }
+
+    #[inline(always)]
+    fn half(self) -> f64 {
+        0.5 * self
+    }
+
+    #[inline(always)]
+    fn times(self, factor: i32) -> f64 {
+        self * f64::from(factor)
+    }
+
+    #[inline(always)]
+    fn share(self, share: f64) -> f64 {
+        self * share
     }
 
     #[inline(always)]
@@ -39,50 +56,6 @@ impl Real for f64 {
     fn most(self, other: f64) -> f64 {
         if self > other { self } else { other }
     }
-}
-
-pub const LANES: usize = 16;
-
-#[derive(Clone, Copy)]
-#[repr(align(64))]
-pub struct Lanes(pub [f32; LANES]);
-
-macro_rules! lanewise {
-    ($name:ident, |$a:ident, $b:ident| $value:expr) => {
-        #[inline(always)]
-        fn $name(mut self, other: Lanes) -> Lanes {
-            for lane in 0..LANES {
-                let ($a, $b) = (self.0[lane], other.0[lane]);
-                self.0[lane] = $value;
-            }
-            self
-        }
-    };
-}
-
-impl Add for Lanes {
-    type Output = Lanes;
-    lanewise!(add, |a, b| a + b);
-}
-
-impl Sub for Lanes {
-    type Output = Lanes;
-    lanewise!(sub, |a, b| a - b);
-}
-
-impl Mul for Lanes {
-    type Output = Lanes;
-    lanewise!(mul, |a, b| a * b);
-}
-
-impl Real for Lanes {
-    #[inline(always)]
-    fn of(value: f64) -> Lanes {
-        Lanes([value as f32; LANES])
-    }
-
-    lanewise!(least, |a, b| if a < b { a } else { b });
-    lanewise!(most, |a, b| if a > b { a } else { b });
 }
 
 /// The row `0 <= z_ij + z_jk - z_ik <= 1`, with those variables in that order.
@@ -97,14 +70,14 @@ pub struct Triangle<R> {
 
 #[inline(always)]
 unsafe fn visit_triangles<R: Real>(triangles: &mut [Triangle<R>], y: &mut [R]) {
-    let step = R::of(TRIANGLE_STEP);
     for triangle in triangles {
         let [a, b, c] = triangle.vars.map(|var| var as usize);
         // SAFETY: the promise of `step`'s caller.
         unsafe {
             let (ya, yb, yc) = (*y.get_unchecked(a), *y.get_unchecked(b), *y.get_unchecked(c));
-            let push = (ya.clip() + yb.clip() - yc.clip()) * step;
-            let change = (R::of(0.0) - triangle.multiplier).least(push).most(push - step);
+            // A third of the violation would just repair it; half converges faster.
+            let push = (ya.clip() + yb.clip() - yc.clip()).half();
+            let change = (R::whole(0) - triangle.multiplier).least(push).most(push - R::whole(1).half());
             triangle.multiplier = triangle.multiplier + change;
             *y.get_unchecked_mut(a) = ya - change;
             *y.get_unchecked_mut(b) = yb - change;
@@ -116,14 +89,14 @@ unsafe fn visit_triangles<R: Real>(triangles: &mut [Triangle<R>], y: &mut [R]) {
 #[inline(always)]
 fn visit_cuts<R: Real>(cuts: &mut [(Arc<Cut>, R)], y: &mut [R]) {
     for (cut, multiplier) in cuts {
-        let mut excess = R::of(-f64::from(cut.limit));
+        let mut excess = R::whole(-cut.limit);
         for &(var, factor) in &cut.terms {
-            excess = excess + y[var as usize].clip() * R::of(f64::from(factor));
+            excess = excess + y[var as usize].clip().times(factor);
         }
-        let change = (excess * R::of(cut.step)).most(R::of(0.0) - *multiplier);
+        let change = excess.share(cut.step).most(R::whole(0) - *multiplier);
         *multiplier = *multiplier + change;
         for &(var, factor) in &cut.terms {
-            y[var as usize] = y[var as usize] - change * R::of(f64::from(factor));
+            y[var as usize] = y[var as usize] - change.times(factor);
         }
     }
 }
@@ -153,20 +126,20 @@ pub unsafe fn step<R: Real>(
 
 /// Adds `Aᵀλ` to `reduced`, and returns `λᵀb`.
 #[inline(always)]
-pub fn price<R: Real>(triangles: &[Triangle<R>], cuts: &[(Arc<Cut>, R)], reduced: &mut [R]) -> R {
-    let mut limits = R::of(0.0);
+pub fn price(triangles: &[Triangle<f64>], cuts: &[(Arc<Cut>, f64)], reduced: &mut [f64]) -> f64 {
+    let mut limits = 0.0;
     for &Triangle { vars, multiplier, .. } in triangles {
         let [a, b, c] = vars.map(|var| var as usize);
-        reduced[a] = reduced[a] + multiplier;
-        reduced[b] = reduced[b] + multiplier;
-        reduced[c] = reduced[c] - multiplier;
-        limits = limits + multiplier.most(R::of(0.0));
+        reduced[a] += multiplier;
+        reduced[b] += multiplier;
+        reduced[c] -= multiplier;
+        limits += multiplier.most(0.0);
     }
     for (cut, multiplier) in cuts {
         for &(var, factor) in &cut.terms {
-            reduced[var as usize] = reduced[var as usize] + *multiplier * R::of(f64::from(factor));
+            reduced[var as usize] += multiplier.times(factor);
         }
-        limits = limits + *multiplier * R::of(f64::from(cut.limit));
+        limits += multiplier.times(cut.limit);
     }
     limits
 }

@@ -146,7 +146,10 @@ impl Turn<'_> {
             if node.bound == 0 && relaxation.size() > SLOW_ROUND {
                 self.raise_bound(node, relaxation);
             }
-            let reading = relaxation.round(node.pace.steps(), margins, space, &mut node.rng, control);
+            if node.pace.scans() {
+                relaxation.add_triangles(node.pace.least_violation(), margins, space, &mut node.rng, control);
+            }
+            let reading = relaxation.round(node.pace.steps(), node.pace.tidies(), space, control);
             self.work += ((4 * node.pace.steps() + 12) * relaxation.size()) as u64;
             node.estimate = reading.estimate;
             let rounds = node.pace.rounds() + 1;
@@ -170,7 +173,10 @@ impl Turn<'_> {
             match node.pace.next(reading, target, relaxation) {
                 _ if stopped => break,
                 Next::Branch => return None,
-                Next::AddCuts => self.work += relaxation.add_cuts(margins, space, &mut node.rng, control),
+                Next::AddCuts => {
+                    self.work +=
+                        relaxation.add_cuts(node.pace.undecided(), margins, space, &mut node.rng, control)
+                }
                 Next::Iterate => {}
             }
             if paused {
@@ -196,8 +202,17 @@ impl Turn<'_> {
         if self.control.should_stop() {
             return Fate::Unfinished;
         }
+        relaxation.add_triangles(
+            node.pace.least_violation(),
+            self.margins,
+            space,
+            &mut node.rng,
+            self.control,
+        );
         self.work += 45 * relaxation.size() as u64;
-        if let Some(sides) = relaxation.branch(self.cutoff() as f64, space, self.control) {
+        if let Some(sides) =
+            relaxation.branch(self.cutoff() as f64, self.margins, space, &mut node.rng, self.control)
+        {
             return Fate::Branched(sides);
         }
         // Every variable is fixed. Either the next scan adds one, or one order is left and its cost is the bound.

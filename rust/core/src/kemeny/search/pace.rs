@@ -17,17 +17,39 @@ struct Schedule {
     cut_every: usize,
     /// The node branches by then whatever its progress.
     most_rounds: usize,
+    /// A triangle is added if its violation reaches this share of the mean: higher keeps the rows fewer.
+    least_violation: f64,
+    /// Cuts are sought among the pairs this far from 0 and 1: lower finds more, slowly.
+    undecided: f64,
 }
 
-const COLD: Schedule =
-    Schedule { steps: 4, window: 6, stall: 0.02, first_cuts: 7, cut_every: 3, most_rounds: 400 };
-const WARM: Schedule =
-    Schedule { steps: 3, window: 1, stall: 0.25, first_cuts: 1, cut_every: 1, most_rounds: 60 };
+const COLD: Schedule = Schedule {
+    steps: 4,
+    window: 6,
+    stall: 0.02,
+    first_cuts: 7,
+    cut_every: 3,
+    most_rounds: 400,
+    least_violation: 0.28,
+    undecided: 0.22,
+};
+const WARM: Schedule = Schedule {
+    steps: 3,
+    window: 1,
+    stall: 0.45,
+    first_cuts: 1,
+    cut_every: 1,
+    most_rounds: 60,
+    least_violation: 0.13,
+    undecided: 0.15,
+};
 
 /// Cuts are worth finding only while the bound trails the estimate by less than this share of the gap.
-const CUT_LAG: f64 = 0.8;
+const CUT_LAG: f64 = 0.7;
 /// A cold node steers its scale so that the multipliers move this much more than the point does.
 const BALANCE: f64 = 1.1;
+/// Its children take a scale this much larger.
+const TREE_SCALE: f64 = 1.3;
 /// Below this ratio the point drifts with the multipliers at rest: the scale is far too large.
 const DRIFT: f64 = 0.25;
 /// When the estimate has all but closed the gap, the scale shrinks by this each round, down to the floor.
@@ -35,6 +57,8 @@ const DRIFT: f64 = 0.25;
 const POLISH: f64 = 0.6;
 const POLISH_FLOOR: f64 = 0.08;
 const POLISH_GAP: f64 = 0.15;
+/// Few warm nodes take more rounds than this.
+const SHORT_LIFE: usize = 6;
 
 pub struct Pace {
     cold: bool,
@@ -70,6 +94,24 @@ impl Pace {
         self.schedule().steps
     }
 
+    pub fn least_violation(&self) -> f64 {
+        self.schedule().least_violation
+    }
+
+    pub fn undecided(&self) -> f64 {
+        self.schedule().undecided
+    }
+
+    /// Whether the next round looks for violated triangles. While polishing, the point needs few new rows.
+    pub fn scans(&self) -> bool {
+        self.polished == 1.0 || self.rounds().is_multiple_of(2)
+    }
+
+    /// Whether the next round drops its idle triangles. A short-lived node leaves that to its children.
+    pub fn tidies(&self) -> bool {
+        self.cold || self.rounds() >= SHORT_LIFE
+    }
+
     /// Takes in a round that had to bring the bound above `target`, and adapts the relaxation's scale.
     pub fn next(&mut self, reading: Reading, target: f64, relaxation: &mut Relaxation) -> Next {
         self.estimates.push(reading.estimate);
@@ -90,7 +132,7 @@ impl Pace {
             && balance >= DRIFT
             && (reading.estimate - self.estimates[rounds - 1 - window]).abs().max(0.02 * lag) < stall * gap;
         if stalled || rounds > most_rounds {
-            relaxation.rescale(1.0 / self.polished);
+            relaxation.rescale(if self.cold { TREE_SCALE } else { 1.0 / self.polished });
             Next::Branch
         } else if lag < CUT_LAG * gap && rounds >= first_cuts && (rounds - first_cuts) % cut_every == 0 {
             Next::AddCuts
