@@ -76,6 +76,13 @@ def test_a_matrix_of_many_tasks():
     assert (d.matrix(a[:9], a, metric="footrule") == abs(a[:9, None] - a).sum(axis=2)).all()
 
 
+@pytest.mark.parametrize("metric", ["kendall", "tau", "tau_x"])
+@pytest.mark.parametrize("rows", [128, 129, 300])
+def test_a_mirrored_matrix_equals_one_computed_whole(metric, rows):
+    a = sample("tied", rows, 25)
+    np.testing.assert_array_equal(d.matrix(a, metric=metric), d.matrix(a, a.copy(), metric=metric))
+
+
 @pytest.mark.parametrize("kind", ["strict", "tied", "real"])
 @pytest.mark.parametrize("n", [1025, 20_000, 300_000])
 def test_long_rankings_agree_with_scipy(kind, n):

@@ -12,6 +12,8 @@ const LANES: usize = 128;
 const ROWS: usize = 32;
 /// Words that are added bit by bit before their bits are counted.
 const GROUP: usize = 7;
+/// Cells that are mirrored at once: a cache line.
+const TILE: usize = 8;
 /// Longer rankings take far more memory as bits than as levels.
 const MAX_ITEMS: usize = 1024;
 
@@ -142,13 +144,19 @@ pub fn matrix(
         |rows: &[Places]| rows.chunks(LANES).map(|rows| pack(rows, words, ties)).collect::<Vec<_>>();
     let blocks = control.map(b.chunks(task_rows(pairs / 8).next_multiple_of(LANES)), pack_all)?;
     let rows = task_rows(b.len() * words / 8).next_multiple_of(ROWS);
-    let outcomes = control.map(a.chunks(rows).zip(out.chunks_mut(rows * b.len())), |(rows, out)| {
-        for (rows, out) in rows.chunks(ROWS).zip(out.chunks_mut(ROWS * b.len())) {
+    let symmetric = std::ptr::eq(a, b) && words > 2;
+    let tasks = (0..a.len()).step_by(rows).zip(a.chunks(rows).zip(out.chunks_mut(rows * b.len())));
+    let outcomes = control.map(tasks, |(start, (rows, out))| {
+        for (start, (rows, out)) in
+            (start..).step_by(ROWS).zip(rows.chunks(ROWS).zip(out.chunks_mut(ROWS * b.len())))
+        {
             let packed = pack(rows, words, ties);
             let unpack =
                 |lane| packed.planes[lane..].iter().step_by(rows.len()).copied().collect::<Vec<u64>>();
             let own: Vec<_> = (0..rows.len()).map(unpack).collect();
-            for (index, block) in blocks.iter().flatten().enumerate() {
+            for (index, block) in
+                blocks.iter().flatten().enumerate().skip(if symmetric { start / LANES } else { 0 })
+            {
                 control.check()?;
                 simd::dispatch_counting(
                     #[inline(always)]
@@ -163,5 +171,22 @@ pub fn matrix(
         }
         Ok(())
     })?;
-    outcomes.into_iter().collect()
+    outcomes.into_iter().collect::<Result<(), _>>()?;
+    if symmetric { mirror(out, a.len(), control) } else { Ok(()) }
+}
+
+/// Fills the blocks of a square matrix that lie below the diagonal from those above it.
+fn mirror(out: &mut [f64], size: usize, control: &Control) -> Result<(), Cancelled> {
+    let halves = out.chunks_mut(size).enumerate().map(|(row, cells)| cells.split_at_mut(row / LANES * LANES));
+    let (mut lower, upper): (Vec<_>, Vec<_>) = halves.unzip();
+    control.map(lower.chunks_mut(LANES).enumerate(), |(block, rows)| {
+        for (tile, sources) in upper[..block * LANES].as_chunks::<TILE>().0.iter().enumerate() {
+            let sources =
+                sources.each_ref().map(|cells| &cells[cells.len() + block * LANES - size..][..rows.len()]);
+            for (place, row) in rows.iter_mut().enumerate() {
+                row[tile * TILE..][..TILE].copy_from_slice(&sources.map(|cells| cells[place]));
+            }
+        }
+    })?;
+    Ok(())
 }
