@@ -12,6 +12,7 @@ import re
 import sys
 from pathlib import Path
 
+import numpy as np
 from sklearn.ensemble import ExtraTreesRegressor, RandomForestRegressor
 from threadpoolctl import threadpool_limits
 
@@ -21,7 +22,7 @@ from rankwise import learn
 
 TREES = 100
 TAU_SLACK = 0.02
-"""How far our tau on one fold may fall below the peer's before the race is void."""
+"""How far our tau may fall below the peer's before the race is void."""
 
 
 def tree():
@@ -53,14 +54,25 @@ def split(name):
     return X[train], y[train], X[test], y[test]
 
 
+def mean_tau(name, model):
+    """Over enough folds to test about a thousand rows."""
+    X, y = load(name)
+    return np.mean(
+        [
+            learn.tau_score(y[test], model.fit(X[train], y[train]).predict(X[test]))
+            for train, test in folds(X)[: -(-10_000 // len(X))]
+        ]
+    )
+
+
 def run(name, work, ours, peer_name, peer):
-    X, y, new, truth = split(name)
+    X, y, new, _ = split(name)
     race(
         f"{work}, {name}", lambda: ours.fit(X, y).predict(new), peer_name, lambda: peer.fit(X, y).predict(new)
     )
-    own, other = (learn.tau_score(truth, model.predict(new)) for model in (ours, peer))
+    own, other = (mean_tau(name, model) for model in (ours, peer))
     print(f"| {work}, {name}: tau | {own:.3f} | {peer_name} | {other:.3f} | |", flush=True)
-    if own < other - max(TAU_SLACK, len(truth) ** -0.5 / 2):
+    if own < other - TAU_SLACK:
         sys.exit("our tau is lower than the peer's, so the times are not comparable")
 
 
