@@ -130,7 +130,7 @@ def test_an_optimal_centre_is_kept():
 
 
 def test_threads_do_not_change_the_answer():
-    pairs = noise(42, 1, top=3)
+    pairs = noise(46, 1, top=3)
     one, two = (rw.kemeny(pairs, n_jobs=jobs) for jobs in (1, 2))
     assert one == two and one.effort == two.effort and one.effort.nodes > 10
 

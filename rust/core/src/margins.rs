@@ -76,6 +76,11 @@ impl Margins {
 
     /// Divides the margins by their greatest common divisor, and returns it.
     pub fn reduce(&mut self) -> i64 {
+        // Powers of two, which an even number of voters gives, need no division.
+        let twos = self.cells.iter().fold(0, |bits, margin| bits | margin).trailing_zeros() % i64::BITS;
+        if twos > 0 {
+            self.cells.iter_mut().for_each(|margin| *margin >>= twos);
+        }
         let mut unit = 0;
         for &margin in &self.cells {
             let mut rest = margin.abs();
@@ -83,12 +88,13 @@ impl Margins {
                 (unit, rest) = (rest, unit % rest);
             }
             if unit == 1 {
-                return 1;
+                break;
             }
         }
-        let unit = unit.max(1);
-        self.cells.iter_mut().for_each(|margin| *margin /= unit);
-        unit
+        if unit > 1 {
+            self.cells.iter_mut().for_each(|margin| *margin /= unit);
+        }
+        unit.max(1) << twos
     }
 
     /// Items by their summed margins.

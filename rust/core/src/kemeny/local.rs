@@ -67,27 +67,44 @@ pub struct Descent {
 }
 
 impl Descent {
+    /// Takes the pass of `find_movable` past the next items of the order. Several at once save loads and stores.
+    #[inline(always)]
+    fn pass<const N: usize>(&mut self, margins: &Margins, group: &[u32; N], items: &Range<usize>) {
+        let (running, fall) = (&mut self.running[..items.len()], &mut self.fall[..items.len()]);
+        let rows = group.map(|item| &margins.row(item as usize)[items.start..][..items.len()]);
+        for (place, &item) in group.iter().enumerate() {
+            let lane = item as usize - items.start;
+            self.movable.push((rows[..place].iter().fold(running[lane], |sum, row| sum + row[lane]), item));
+        }
+        for lane in 0..items.len() {
+            let (mut sum, mut below) = (running[lane], fall[lane]);
+            for row in rows {
+                (sum, below) = (sum + row[lane], (below - row[lane]).max(0));
+            }
+            (running[lane], fall[lane]) = (sum, below);
+        }
+    }
+
     /// Lists the items that gain by moving. One pass down the order serves them all, one to a vector lane.
     fn find_movable(&mut self, margins: &Margins, order: &[u32], items: Range<usize>) {
-        let Descent { running, fall, movable, .. } = self;
-        for buffer in [&mut *running, &mut *fall] {
+        for buffer in [&mut self.running, &mut self.fall] {
             buffer.clear();
             buffer.resize(items.len(), 0);
         }
-        movable.clear();
+        self.movable.clear();
         simd::dispatch(
             #[inline(always)]
             || {
-                for &item in order {
-                    movable.push((running[item as usize - items.start], item));
-                    let row = &margins.row(item as usize)[items.clone()];
-                    for ((running, fall), &margin) in running.iter_mut().zip(fall.iter_mut()).zip(row) {
-                        *running += margin;
-                        *fall = (*fall - margin).max(0);
-                    }
+                let (groups, rest) = order.as_chunks::<4>();
+                for group in groups {
+                    self.pass(margins, group, &items);
+                }
+                for &item in rest {
+                    self.pass(margins, &[item], &items);
                 }
             },
         );
+        let Descent { running, fall, movable, .. } = self;
         movable.retain_mut(|(gain, item)| {
             let lane = *item as usize - items.start;
             *gain = running[lane] + fall[lane] - *gain;
