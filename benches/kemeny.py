@@ -98,8 +98,9 @@ def ball():
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (generated, threads, memory, certificates, ball)}
+    # `memory` reads the peak of the whole process, so it goes first.
+    parts = {part.__name__: part for part in (memory, generated, threads, certificates, ball)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="+", choices=parts)
-    for name in parser.parse_args().parts:
+    for name in sorted(parser.parse_args().parts, key=list(parts).index):
         parts[name]()

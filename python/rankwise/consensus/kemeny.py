@@ -14,7 +14,7 @@ from rankwise.data.inputs import Data, as_pairwise
 from rankwise.data.labels import positions
 from rankwise.data.pairwise import Pairwise
 
-WIND_DOWN = 5e-9
+WIND_DOWN = 1e-8
 """Seconds per matrix cell kept back from a time limit, for costing the order and freeing memory."""
 
 
