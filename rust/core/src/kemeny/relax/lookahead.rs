@@ -1,32 +1,21 @@
 //! Chooses the pair to branch on by trying several, both ways, one to a vector lane.
 
 use std::cmp::Ordering;
-use std::sync::Arc;
 
-use super::lanes::{LANES, Lanes, REACH, UNIT, narrow};
-use super::round::{SLOW_STEP, sum};
+use super::lanes::LANES;
+use super::probe::Probes;
+use super::round::sum;
 use super::scan::Scanner;
-use super::sweep::{self, Real, Triangle};
-use super::{Cut, Domain, Relaxation, Workspace};
+use super::{Domain, Relaxation, Workspace};
 use crate::control::Control;
 use crate::margins::Margins;
 use crate::random::Rng;
 use crate::simd;
 
-/// Proximal steps per trial: more judge a pair better and start its children better.
-const PROBE_STEPS: usize = 7;
 /// Pairs whose triangles are looked at, to choose those that get a trial.
 const SHORTLIST: usize = 64;
 /// Above this size the lanes would take too much memory, and the first candidate is taken untried.
 const MOST_PROBED: usize = 200_000;
-
-#[derive(Default)]
-pub struct Probes {
-    z: Vec<Lanes>,
-    y: Vec<Lanes>,
-    triangles: Vec<Triangle<Lanes>>,
-    cuts: Vec<(Arc<Cut>, Lanes)>,
-}
 
 /// One side of a branching.
 pub struct Side {
@@ -67,94 +56,11 @@ impl Relaxation {
         ranked.into_iter().map(|(_, var)| var).collect()
     }
 
-    /// Iterates with each candidate at 0 and at 1, and returns what each lane adds to the Lagrangian.
-    #[inline(always)]
-    fn probe(
-        &self,
-        candidates: &[usize],
-        reduced: &[f64],
-        probes: &mut Probes,
-        control: &Control,
-    ) -> [f64; LANES] {
-        let Probes { z, y, triangles, cuts } = probes;
-        z.clear();
-        z.extend(self.z.iter().map(|&z| Lanes::of(z)));
-        y.clear();
-        let mut start = Vec::new();
-        self.start_point(reduced, &mut start);
-        y.extend(start.into_iter().map(Lanes::of));
-        triangles.clear();
-        triangles.extend(self.triangles.iter().map(|t| Triangle {
-            vars: t.vars,
-            key: t.key,
-            multiplier: Lanes::of(t.multiplier),
-        }));
-        cuts.clear();
-        cuts.extend(self.cuts.iter().map(|(cut, multiplier)| (cut.clone(), Lanes::of(*multiplier))));
-        for _ in 0..PROBE_STEPS {
-            if self.size() > SLOW_STEP && control.should_stop() {
-                break;
-            }
-            for (slot, &var) in candidates.iter().enumerate() {
-                y[var].0[2 * slot..][..2].copy_from_slice(&[-REACH, REACH].map(narrow));
-            }
-            // SAFETY: `y` has an entry per variable.
-            unsafe { sweep::step(triangles, cuts, z, y) };
-        }
-        // What the multipliers' moves add to the reduced costs, and to the rows' limits.
-        y.fill(Lanes::whole(0));
-        let mut limits = [0i32; LANES];
-        let mut add_limit = |moved: Lanes, limit: i32| {
-            for lane in 0..LANES {
-                limits[lane] = limits[lane].wrapping_add(i32::from(moved.0[lane]).wrapping_mul(limit));
-            }
-        };
-        for (own, probed) in self.triangles.iter().zip(triangles.iter()) {
-            let (start, [a, b, c]) = (Lanes::of(own.multiplier), own.vars.map(|var| var as usize));
-            let moved = probed.multiplier - start;
-            y[a] = y[a] + moved;
-            y[b] = y[b] + moved;
-            y[c] = y[c] - moved;
-            add_limit(probed.multiplier.most(Lanes::whole(0)) - start.most(Lanes::whole(0)), 1);
-        }
-        for ((cut, own), probed) in self.cuts.iter().zip(cuts.iter()) {
-            let moved = probed.1 - Lanes::of(*own);
-            for &(var, factor) in &cut.terms {
-                y[var as usize] = y[var as usize] + moved.times(factor);
-            }
-            add_limit(moved, cut.limit);
-        }
-        let mut gains = [0f32; LANES];
-        for (((z, added), &start), &reduced) in z.iter().zip(y.iter()).zip(&self.z).zip(reduced) {
-            std::hint::black_box(()); // keeps the compiler from vectorising across variables
-            let (start, reduced) = (f32::from(narrow(start)), (reduced * UNIT) as f32);
-            for lane in 0..LANES {
-                let z = f32::from(z.0[lane]);
-                gains[lane] += (z - start) * reduced + z * f32::from(added.0[lane]);
-            }
-        }
-        std::array::from_fn(|lane| {
-            self.scale * (f64::from(gains[lane]) / UNIT - f64::from(limits[lane])) / UNIT
-        })
-    }
-
     /// The child of one lane. With `probes`, it starts where that lane ended.
     fn side(&self, var: usize, lane: usize, gain: f64, probes: Option<&Probes>) -> Side {
         let mut relaxation = Box::new(self.clone());
         if let Some(probes) = probes {
-            let pick =
-                |own: f64, lanes: &Lanes| own - own.clamp(-REACH, REACH) + f64::from(lanes.0[lane]) / UNIT;
-            for ((z, lanes), &domain) in relaxation.z.iter_mut().zip(&probes.z).zip(&self.domains) {
-                *z = if domain == Domain::Free { pick(*z, lanes) } else { *z };
-            }
-            for (own, probed) in relaxation.triangles.iter_mut().zip(&probes.triangles) {
-                own.multiplier = pick(own.multiplier, &probed.multiplier);
-            }
-            relaxation
-                .cuts
-                .iter_mut()
-                .zip(&probes.cuts)
-                .for_each(|(own, probed)| own.1 = pick(own.1, &probed.1));
+            relaxation.adopt(probes, lane);
         }
         relaxation.drop_slack_triangles();
         relaxation.drop_idle_cuts();
@@ -183,7 +89,10 @@ impl Relaxation {
         let estimate = self.price(reduced) + self.scale * sum(reduced, &self.z, |r, z| r * z);
         let gains = simd::dispatch(
             #[inline(always)]
-            || self.probe(&candidates, reduced, probes, control),
+            || {
+                self.probe(&candidates, reduced, probes, control);
+                self.gains(reduced, probes)
+            },
         );
         // A gain far past the cutoff is worth no more than one just past it, and a tiny one is noise.
         let (floor, cap) = (1e-3 * self.scale, 3.0 * (cutoff - estimate));

@@ -9,6 +9,7 @@ mod lanes;
 pub mod lookahead;
 mod odd_cycles;
 mod packing;
+mod probe;
 mod round;
 mod scan;
 mod sweep;
@@ -85,7 +86,7 @@ pub struct Workspace {
     reduced_before: Vec<f64>,
     scanner: scan::Scanner,
     graph: odd_cycles::Graph,
-    probes: lookahead::Probes,
+    probes: probe::Probes,
 }
 
 impl Relaxation {

@@ -244,4 +244,24 @@ mod tests {
         }
         assert!(restarted);
     }
+
+    #[test]
+    fn margins_far_beyond_the_lanes_range_still_prove_the_optimum() {
+        let (control, mut branched) = (Control::new(1, None, None), 0);
+        for seed in 0..300 {
+            let mut rng = random::stream(seed, 1);
+            let margins = Margins::from_pairs(16, |_, _| {
+                let size = rng.i64(20..23) << [0, 20, 20, 20, 20, 20, 20, 27][rng.usize(..8)];
+                if rng.bool() { size } else { -size }
+            });
+            let least = margins.excess(&subsets::solve(&margins));
+            let mut search = Search::new(margins, Goal { slack: 0, radius: None, certify: false }, seed);
+            while !search.is_done() {
+                search.epoch(&control);
+            }
+            assert_eq!(search.incumbent.excess, least);
+            branched += usize::from(search.effort.nodes > 1);
+        }
+        assert!(branched > 0);
+    }
 }
