@@ -1,6 +1,6 @@
 """Cross-validated accuracy of the rankers, as Markdown rows. These are not timings.
 
-    python benches/learn_accuracy.py PART [--sets NAME ...] [--n-jobs N] [--folds N]
+    python benches/learn_accuracy.py PART [--sets NAME ...] [--n-jobs N]
 
 auto         AutoRanker beside the best published tau
 thesis       nearest neighbours and kernel ridge beside Tables 8.2 and 8.4 of Korba (2018)
@@ -60,7 +60,7 @@ def cross_validate(name, predict, repeats=None, score=learn.tau_score):
     X, y = load(name)
     scores = [
         [score(y[test], ranks) for ranks in predict(X[train], y[train], X[test])]
-        for train, test in folds(X, repeats)[: arguments.folds]
+        for train, test in folds(X, repeats)
     ]
     return np.mean(scores, axis=0).tolist()
 
@@ -194,6 +194,5 @@ if __name__ == "__main__":
     parser.add_argument("part", choices=parts)
     parser.add_argument("--sets", nargs="+")
     parser.add_argument("--n-jobs", type=int)
-    parser.add_argument("--folds", type=int, help="use only the first folds")
     arguments = parser.parse_args()
     parts[arguments.part](arguments.sets, arguments.n_jobs)

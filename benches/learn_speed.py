@@ -51,7 +51,7 @@ def forests():
 def split(name):
     X, y = load(name)
     train, test = folds(X)[0]
-    return X[train], y[train], X[test], y[test]
+    return X[train], y[train], X[test]
 
 
 def mean_tau(name, model):
@@ -66,7 +66,7 @@ def mean_tau(name, model):
 
 
 def run(name, work, ours, peer_name, peer):
-    X, y, new, _ = split(name)
+    X, y, new = split(name)
     race(
         f"{work}, {name}", lambda: ours.fit(X, y).predict(new), peer_name, lambda: peer.fit(X, y).predict(new)
     )
@@ -82,7 +82,7 @@ def footprint(name, model):
     def megabytes(field):
         return int(re.search(rf"{field}:\s*(\d+)", Path("/proc/self/status").read_text())[1]) / 1024
 
-    X, y, new, _ = split(name)
+    X, y, new = split(name)
     before = megabytes("VmRSS")
     model.fit(X, y).predict(new)
     return megabytes("VmHWM") - before, len(pickle.dumps(model)) / 2**20

@@ -144,6 +144,7 @@ pub fn matrix(
         |rows: &[Places]| rows.chunks(LANES).map(|rows| pack(rows, words, ties)).collect::<Vec<_>>();
     let blocks = control.map(b.chunks(task_rows(pairs / 8).next_multiple_of(LANES)), pack_all)?;
     let rows = task_rows(b.len() * words / 8).next_multiple_of(ROWS);
+    // With a word or two a ranking, a cell is too cheap to be worth mirroring.
     let symmetric = std::ptr::eq(a, b) && words > 2;
     let tasks = (0..a.len()).step_by(rows).zip(a.chunks(rows).zip(out.chunks_mut(rows * b.len())));
     let outcomes = control.map(tasks, |(start, (rows, out))| {

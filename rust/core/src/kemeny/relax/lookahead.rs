@@ -39,17 +39,17 @@ impl Relaxation {
                 .iter()
                 .for_each(|&(var, factor)| load[var as usize] += multiplier * f64::from(factor.abs()));
         }
+        let doubt = |var: usize| self.z[var] * (1.0 - self.z[var]) + 1e-9;
         // The last term decides only where nothing is fractional, and picks what keeps the bound from closing.
         let promise = |var: usize| {
             let (z, r) = (self.z[var], reduced[var]);
-            (z * (1.0 - z) + 1e-9) * (load[var] + 1e-9) + 1e-3 * (r * z - r.min(0.0))
+            doubt(var) * (load[var] + 1e-9) + 1e-3 * (r * z - r.min(0.0))
         };
         let free = (0..self.pairs.len()).filter(|&var| self.domains[var] == Domain::Free);
         let mut ranked: Vec<_> = free.map(|var| (promise(var), var)).collect();
         keep_best(&mut ranked, SHORTLIST);
         for (promise, var) in &mut ranked {
-            let z = self.z[*var];
-            *promise *= (scanner.strain(self.pairs[*var]).sqrt() * (z * (1.0 - z) + 1e-9)).sqrt();
+            *promise *= (scanner.strain(self.pairs[*var]).sqrt() * doubt(*var)).sqrt();
         }
         keep_best(&mut ranked, LANES / 2);
         ranked.sort_unstable_by(better);

@@ -61,6 +61,12 @@ pub fn largest(
     best.into_iter().fold(0, i32::max)
 }
 
+/// The pair `i < k` and another item, in increasing order.
+#[inline(always)]
+fn with_third([i, k]: [u16; 2], j: u16) -> [u16; 3] {
+    [i.min(j), j.clamp(i, k), k.max(j)]
+}
+
 fn key([i, j, k]: [u16; 3]) -> u32 {
     ((u64::from(i) << 32 | u64::from(j) << 16 | u64::from(k)).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32)
         as u32
@@ -184,8 +190,7 @@ impl Relaxation {
                     let worst = largest(ahead, behind, band, item_salt, |a, b| a - b);
                     let violation = (worst & !scanner.mask) - ahead[k as usize];
                     if violation > 2 * (scanner.mask + 1) {
-                        let j = ((worst ^ item_salt) & scanner.mask) as u16;
-                        let items = [i.min(j), j.clamp(i, k), k.max(j)];
+                        let items = with_third([i, k], ((worst ^ item_salt) & scanner.mask) as u16);
                         (total, seen) = (total + f64::from(violation), seen + 1.0);
                         if violation >= least && scanner.mark(key(items)) {
                             scanner.found.push(items);
@@ -216,7 +221,7 @@ impl Relaxation {
         let least = (LEAST_FORESEEN * f64::from(ONE)) as i32;
         for j in (0..margins.n() as u16).filter(|&j| j != i && j != k) {
             let [ahead, behind] = [i, k].map(|end| space.scanner.row(end.into())[j as usize]);
-            let items = [i.min(j), j.clamp(i, k), k.max(j)];
+            let items = with_third([i, k], j);
             if (ahead - behind).abs() > least && space.scanner.mark(key(items)) {
                 self.push_triangle(items, 0.0, margins, space, rng);
             }

@@ -1,7 +1,7 @@
 //! The proximal iteration, written once for a single problem (`f64`) and for many side by side (`Lanes`).
 //!
 //! Between proximal steps `y = z - r`, where `z` is the last primal point and `r` the scaled reduced costs.
-//! A fixed variable has a `y` so far outside [0, 1] that no update brings it back.
+//! A fixed variable has an infinite `y`, which no update moves. In the lanes it is only far outside [0, 1].
 
 use std::ops::{Add, Sub};
 use std::sync::Arc;
@@ -15,7 +15,7 @@ pub trait Real: Copy + Add<Output = Self> + Sub<Output = Self> {
     fn whole(value: i32) -> Self;
     fn half(self) -> Self;
     fn times(self, factor: i32) -> Self;
-    /// The product with a number from 0 to ½.
+    /// The product with a positive number, which the lanes cap at ½.
     fn share(self, share: f64) -> Self;
     fn least(self, other: Self) -> Self;
     fn most(self, other: Self) -> Self;
