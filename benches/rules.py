@@ -11,7 +11,7 @@ import numpy as np
 import highs
 import rankwise as rw
 from harness import data_dir, duration, race, seconds
-from rankwise._core.rules import distinct, drawn_counts
+from rankwise._core.bootstrap import distinct, drawn_counts
 from rankwise._job import Job
 from rankwise.models.profile import profile_of
 from rankwise.rules import METHODS

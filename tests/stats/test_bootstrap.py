@@ -10,7 +10,7 @@ from scipy.stats import binom, chisquare
 
 import rankwise as rw
 from oracles import ballots, brute_force, uniform
-from rankwise._core.rules import drawn_counts
+from rankwise._core.bootstrap import drawn_counts
 from rankwise.stats import bootstrap
 
 

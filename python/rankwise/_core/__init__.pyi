@@ -1,5 +1,6 @@
 from . import ballots as ballots
 from . import batch as batch
+from . import bootstrap as bootstrap
 from . import buckets as buckets
 from . import codes as codes
 from . import distances as distances
@@ -15,6 +16,7 @@ __all__ = [
     "VERSION",
     "ballots",
     "batch",
+    "bootstrap",
     "buckets",
     "codes",
     "distances",

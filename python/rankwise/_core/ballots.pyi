@@ -10,6 +10,7 @@ from rankwise._types import Array, Ints
 __all__ = [
     "MAX_COUNT",
     "MAX_TOTAL",
+    "TOLERANCE",
     "cost",
     "count_pairs",
     "encode_orders",
@@ -24,6 +25,7 @@ _Lists: TypeAlias = tuple[Ints, NDArray[np.uint32], NDArray[np.uint32]]
 
 MAX_COUNT: int
 MAX_TOTAL: int
+TOLERANCE: float
 
 def to_levels(values: Array, out: Array, job: Job) -> int: ...
 def to_ranks(levels: Array, out: Ints, job: Job) -> None: ...

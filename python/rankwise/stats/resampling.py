@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from rankwise._core import rules as core
+from rankwise._core import bootstrap as core
 from rankwise._job import Interrupted, Job, Run, steps, threads
 from rankwise._options import one_of, seed_of, whole
 from rankwise._types import Array, Ints, RandomState

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from rankwise._core import ballots
-from rankwise._core import rules as core
+from rankwise._core import bootstrap as core
 from rankwise._job import Run
 from rankwise._types import Array, Ints
 from rankwise.data.inputs import Data, as_pairwise

@@ -184,6 +184,7 @@ fn encode_orders<'py>(orders: &Bound<'py, PyAny>, codes: &Bound<'py, PyDict>) ->
 pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
     module.add("MAX_COUNT", margins::MAX_COUNT)?;
     module.add("MAX_TOTAL", margins::MAX_TOTAL)?;
+    module.add("TOLERANCE", rankwise_core::units::TOLERANCE)?;
     module.add_function(wrap_pyfunction!(to_levels, module)?)?;
     module.add_function(wrap_pyfunction!(to_ranks, module)?)?;
     module.add_function(wrap_pyfunction!(to_lists, module)?)?;

@@ -5,10 +5,9 @@ use pyo3::prelude::*;
 use rankwise_core::buckets::costs::{self, Costs, Cuts};
 use rankwise_core::buckets::{self, Plan, batch, extremes, frontier};
 
-use crate::convert::{self, require};
+use crate::convert::{self, Vector, require};
 use crate::job::Job;
 
-type Vector<'py, T> = Bound<'py, PyArray1<T>>;
 /// Each item's bucket, the cost, the bound, whether no other order costs the same, and the exception that
 /// ended the search, if any.
 type Found = (Vec<u32>, i64, i64, Option<bool>, Option<PyErr>);

@@ -1,9 +1,10 @@
 //! Checked views of the arguments that several submodules take.
 
-use numpy::{PyReadonlyArray1, PyReadonlyArray2, PyUntypedArrayMethods};
+use numpy::{PyArray1, PyReadonlyArray1, PyReadonlyArray2, PyUntypedArrayMethods};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use rankwise_core::ballots::lists::Lists;
+use rankwise_core::ballots::profile::Profile;
 use rankwise_core::order::Order;
 
 /// `rankwise.data.storage.Lists`: offsets, items and levels.
@@ -13,6 +14,19 @@ pub struct PyLists<'py>(PyReadonlyArray1<'py, i64>, PyReadonlyArray1<'py, u32>, 
 impl PyLists<'_> {
     pub fn view(&self) -> PyResult<Lists<'_>> {
         Ok(Lists { offsets: self.0.as_slice()?, items: self.1.as_slice()?, levels: self.2.as_slice()? })
+    }
+}
+
+pub type Vector<'py, T> = Bound<'py, PyArray1<T>>;
+
+/// `Profile`: the lists, the weights, the number of items, and whether gaps are last.
+#[derive(FromPyObject)]
+pub struct PyProfile<'py>(PyLists<'py>, Option<PyReadonlyArray1<'py, i64>>, usize, bool);
+
+impl PyProfile<'_> {
+    pub fn view(&self) -> PyResult<Profile<'_>> {
+        let weights = self.1.as_ref().map(PyReadonlyArray1::as_slice).transpose()?;
+        Ok(Profile { lists: self.0.view()?, weights, n: self.2, last: self.3 })
     }
 }
 

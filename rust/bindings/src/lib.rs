@@ -2,6 +2,7 @@
 
 mod ballots;
 mod batch;
+mod bootstrap;
 mod buckets;
 mod codes;
 mod convert;
@@ -21,6 +22,7 @@ type Register = fn(&Bound<'_, PyModule>) -> PyResult<()>;
 const SUBMODULES: &[(&str, Register)] = &[
     ("ballots", ballots::register),
     ("batch", batch::register),
+    ("bootstrap", bootstrap::register),
     ("buckets", buckets::register),
     ("codes", codes::register),
     ("distances", distances::register),

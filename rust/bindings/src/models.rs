@@ -5,9 +5,8 @@ use pyo3::prelude::*;
 use rankwise_core::models::luce::{self, Want};
 use rankwise_core::models::mallows;
 
-use crate::convert::{self, PyLists, require};
+use crate::convert::{self, PyLists, PyProfile, Vector, require};
 use crate::job::Job;
-use crate::rules::{PyProfile, Vector};
 
 #[pyfunction]
 fn sample_mallows(

@@ -1,6 +1,7 @@
 //! The algorithms of rankwise, on plain slices. Nothing here knows of Python.
 
 pub mod ballots;
+pub mod bootstrap;
 pub mod buckets;
 pub mod codes;
 pub mod control;
@@ -14,3 +15,4 @@ pub mod random;
 pub mod rules;
 pub mod simd;
 pub mod trees;
+pub mod units;

@@ -1,7 +1,7 @@
 //! The antisymmetric matrix `m = wins - winsᵀ`, which is all that a search over orders needs.
 
 use crate::order::Order;
-use crate::simd;
+use crate::{simd, units};
 
 /// No count exceeds this, so each one is exact as an `f64`.
 pub const MAX_COUNT: i64 = 1 << 53;
@@ -74,27 +74,20 @@ impl Margins {
         )
     }
 
-    /// Divides the margins by their greatest common divisor, and returns it.
+    /// The greatest common divisor of the margins.
+    pub fn unit(&self) -> i64 {
+        units::gcd(&self.cells)
+    }
+
+    /// Divides the margins by their `unit`, and returns it.
     pub fn reduce(&mut self) -> i64 {
-        // Powers of two, which an even number of voters gives, need no division.
-        let twos = self.cells.iter().fold(0, |bits, margin| bits | margin).trailing_zeros() % i64::BITS;
-        if twos > 0 {
-            self.cells.iter_mut().for_each(|margin| *margin >>= twos);
-        }
-        let mut unit = 0;
-        for &margin in &self.cells {
-            let mut rest = margin.abs();
-            while rest != 0 {
-                (unit, rest) = (rest, unit % rest);
-            }
-            if unit == 1 {
-                break;
-            }
-        }
-        if unit > 1 {
+        let unit = self.unit();
+        if unit.count_ones() > 1 {
             self.cells.iter_mut().for_each(|margin| *margin /= unit);
+        } else if unit > 1 {
+            self.cells.iter_mut().for_each(|margin| *margin >>= unit.trailing_zeros());
         }
-        unit.max(1) << twos
+        unit
     }
 
     /// Items by their summed margins.

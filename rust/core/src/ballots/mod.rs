@@ -6,6 +6,7 @@
 pub mod count;
 pub mod dense;
 pub mod lists;
+pub mod profile;
 
 /// The narrow integer that dense ballots are stored in. Its largest value marks an unranked item.
 pub trait Lane: Copy + Ord + Default + Send + Sync + Into<u32> {

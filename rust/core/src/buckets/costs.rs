@@ -3,6 +3,7 @@
 use std::ops::Deref;
 
 use crate::order::Order;
+use crate::units;
 
 /// The absolute costs of a matrix sum to at most this, so no sum or difference of them overflows.
 pub const MAX_TOTAL: i64 = 1 << 60;
@@ -102,14 +103,7 @@ impl Costs {
 
     /// The largest number that divides every total.
     pub fn step(&self) -> i64 {
-        let gcd = |mut a: i64, cost: &i64| {
-            let mut b = cost.abs();
-            while a > 1 && b > 0 {
-                (a, b) = (b, a % b);
-            }
-            if a == 0 { b } else { a }
-        };
-        self.cells.iter().fold(0, gcd).max(1)
+        units::gcd(&self.cells)
     }
 
     /// Items by what it saves to put them first rather than last.

@@ -6,10 +6,8 @@ use super::{Options, subsets};
 use crate::control::{Cancelled, Control};
 use crate::margins::{MAX_COUNT, MAX_TOTAL, Margins};
 use crate::order::Order;
+use crate::units::{self, Grid};
 use crate::{random, simd};
-
-/// Above `subsets::MAX_ITEMS`, real margins are solved to this share of their absolute sum.
-const TOLERANCE: f64 = 5e-10;
 
 /// A margin as the caller has it.
 pub trait Margin: Copy + Sync {
@@ -30,8 +28,7 @@ impl Margin for i64 {
 }
 
 impl Margin for f64 {
-    /// Whole values are kept. Others go on the finest binary grid that fits, rounded away from zero so that
-    /// no pair loses its direction.
+    /// Whole values are kept. Others go on the finest grid that fits.
     #[inline(always)]
     fn to_units(margins: &[f64], units: &mut [i64]) -> Option<i64> {
         let (mut top, mut whole) = (0, true);
@@ -44,20 +41,13 @@ impl Margin for f64 {
         }
         let room = MAX_COUNT.min(MAX_TOTAL / margins.len().max(1) as i64);
         let exact = whole && f64::from_bits(top) <= room as f64;
-        let shift = if exact { 0 } else { i64::from(room.ilog2()) - ((top >> 52) as i64 - 1022) };
-        // Two factors, as one could be past the range of a float.
-        let [first, second] =
-            [shift / 2, shift - shift / 2].map(|by| f64::from_bits(((1023 + by) as u64) << 52));
+        let grid = if exact { Grid::new(0, room) } else { Grid::finest(f64::from_bits(top), room) };
         let mut total = 0;
         for (unit, &margin) in units.iter_mut().zip(margins) {
-            let size = (margin.abs() * first * second).ceil().min(room as f64);
-            // SAFETY: `min` leaves a number from 0 to `room`, even of a NaN.
-            let size = unsafe { size.to_int_unchecked::<i64>() };
-            let size = size.max(i64::from(margin != 0.0));
-            *unit = if margin < 0.0 { -size } else { size };
-            total += size;
+            *unit = grid.units(margin);
+            total += unit.abs();
         }
-        Some(if exact { 0 } else { (total as f64 * TOLERANCE) as i64 })
+        Some(if exact { 0 } else { units::slack(total) })
     }
 }
 

@@ -20,9 +20,6 @@ use crate::control::Control;
 use crate::margins::{Margins, Source};
 use crate::order::Order;
 
-/// Up to this many items, trying every subset is faster than setting up a search.
-const SUBSET_ITEMS: usize = 13;
-
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     pub seed: u64,
@@ -77,7 +74,7 @@ impl Part {
             return Part { items, unit: 1, excess: 0, search: None };
         }
         let own = margins.select(&items);
-        if items.len() <= SUBSET_ITEMS && !options.certify {
+        if items.len() <= subsets::FASTEST_UP_TO && !options.certify {
             let order = subsets::solve(&own);
             return Part { items: order.of(&items), unit: 1, excess: own.excess(&order), search: None };
         }

@@ -13,6 +13,8 @@ use crate::simd;
 
 /// The most items that a `Solver` takes.
 pub const MAX_ITEMS: usize = 16;
+/// Up to this many items, making a `Solver` for one problem is faster than setting up a search.
+pub const FASTEST_UP_TO: usize = 13;
 
 /// One bit per item.
 type Set = u16;

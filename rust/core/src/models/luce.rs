@@ -5,8 +5,8 @@
 
 use std::ops::Range;
 
+use crate::ballots::profile::Profile;
 use crate::control::{Cancelled, Control};
-use crate::rules::profile::Profile;
 
 /// Log-worths that span more than this are summed as logarithms: slower, but nothing underflows.
 const LINEAR_SPAN: f64 = 600.0;

@@ -2,10 +2,10 @@
 //! proportional to `phi[j]^v`, independently of the others. Equal `phi` give the Mallows model.
 
 use crate::ballots::lists::Lists;
+use crate::ballots::profile::{Ahead, ties};
 use crate::control::{Cancelled, Control};
 use crate::order::{Order, Ranks};
 use crate::random::{self, Rng};
-use crate::rules::profile::{Ahead, ties};
 
 /// Cells drawn from one random stream: more repay a thread, fewer share the work more evenly.
 const TASK_CELLS: usize = 1 << 14;

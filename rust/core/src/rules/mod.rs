@@ -1,9 +1,6 @@
-//! The loops of the voting rules, and of the bootstrap.
+//! The loops of the voting rules.
 
 pub mod assignment;
 pub mod locking;
 pub mod places;
-pub mod profile;
-pub mod resample;
 pub mod tables;
-pub mod urn;

@@ -1,6 +1,6 @@
 //! Rules that read each item's places, in time linear in the entries.
 
-use super::profile::{Profile, ties};
+use crate::ballots::profile::{Profile, ties};
 use crate::control::{Cancelled, Control};
 
 /// For each item, its points and the weight of the ballots that list it. Tied items share the points of

@@ -1,7 +1,7 @@
 //! The `n x n` tables that some rules build from the ballots. Each `out` is row-major and zero on entry.
 
 use super::places::short_ballots;
-use super::profile::{Ahead, Profile, ties};
+use crate::ballots::profile::{Ahead, Profile, ties};
 use crate::control::{Cancelled, Control};
 
 fn accumulate(row: &mut [f64]) {

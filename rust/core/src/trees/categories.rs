@@ -1,6 +1,6 @@
 //! Splits of a categorical feature into two sets of categories. A missing value is one more category.
 
-use super::split::{Cell, Outcome, Rule, code};
+use super::cell::{Cell, Outcome, Rule, code};
 use super::tally::Tally;
 use crate::random::Rng;
 

@@ -2,10 +2,10 @@
 
 use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 
+use super::cell::Sample;
 use super::features::Column;
 use super::grow::Grower;
 use super::pairs::Pairs;
-use super::split::Sample;
 use super::{CATEGORICAL, LEAF, Options};
 use crate::control::{Cancelled, Control};
 use crate::random::{self, Rng};

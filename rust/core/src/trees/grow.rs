@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
+use super::cell::{Cell, Outcome, Rule, Sample};
 use super::features::{Column, MISSING};
 use super::pairs::Pairs;
-use super::split::{Cell, Outcome, Rule, Sample, Search};
+use super::split::Search;
 use super::tally::Tally;
 use super::{CATEGORICAL, LEAF, MISSING_LEFT, Options, prune};
 use crate::control::{Cancelled, Control};

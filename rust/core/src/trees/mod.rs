@@ -1,6 +1,7 @@
 //! Trees and forests that predict rankings, grown on the impurity `γ = Σ p(1 - p)` over pairs of labels.
 
 mod categories;
+mod cell;
 pub mod features;
 pub mod forest;
 mod grow;

@@ -14,8 +14,6 @@ use crate::order::Order;
 const FIRST_WEIGHT: f64 = 1.0 / 64.0;
 /// With large margins, the first weight is instead this share of the largest.
 const FIRST_SHARE: f64 = 1.0 / (1 << 24) as f64;
-/// Up to here the subset solver is called directly.
-const SUBSETS_UP_TO: usize = 12;
 
 /// A question has no answer: the job was stopped, or the margins are too large to add a wish to.
 #[derive(Clone, Copy, Debug)]
@@ -36,27 +34,12 @@ fn sizes(margins: &Margins) -> (i64, i128) {
     cells.fold((0, 0), |(top, total), &margin| (margin.max(top), total + i128::from(margin.max(0))))
 }
 
-fn gcd(a: i64, b: i64) -> i64 {
-    if b == 0 { a.abs() } else { gcd(b, a % b) }
-}
-
 impl<'a> Oracle<'a> {
     /// The oracle for one problem, and that problem in the smallest numbers that keep its optima.
     /// `tolerance` is zero for exact margins.
     pub fn new(margins: Margins, tolerance: i64, control: &'a Control<'a>) -> (Oracle<'a>, Margins) {
         let (n, (top, total)) = (margins.n(), sizes(&margins));
-        let mut unit = 0;
-        if tolerance > 0 {
-            unit = (top >> 46).max((total >> 56) as i64);
-        } else {
-            for &margin in (0..n).flat_map(|i| margins.row(i)) {
-                unit = gcd(margin, unit);
-                if unit == 1 {
-                    break;
-                }
-            }
-        }
-        let unit = unit.max(1);
+        let unit = if tolerance > 0 { (top >> 46).max((total >> 56) as i64).max(1) } else { margins.unit() };
         // Far above the rounding of the margins, and far enough below the tolerance to be spent many times.
         let noise = tolerance / unit / 64;
         let reduced =
@@ -86,12 +69,12 @@ impl<'a> Oracle<'a> {
             let grown =
                 |size: i128, count: usize| size * i128::from(scale) + i128::from(step) * count as i128;
             if grown(total, n * n) > MAX_TOTAL.into()
-                || (n > SUBSETS_UP_TO && grown(top.into(), 1) > MAX_COUNT.into())
+                || (n > subsets::FASTEST_UP_TO && grown(top.into(), 1) > MAX_COUNT.into())
             {
                 return Err(Unsettled);
             }
             let tilted = Margins::from_pairs(n, |i, j| scale * margins.get(i, j) + step * wish(i, j));
-            let order = if n <= SUBSETS_UP_TO {
+            let order = if n <= subsets::FASTEST_UP_TO {
                 subsets::solve(&tilted)
             } else {
                 self.check()?;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::ballots::lists::Lists;
+use super::lists::Lists;
 use crate::control::{Cancelled, Control};
 
 /// Entries between looks at the watcher.

@@ -1,11 +1,13 @@
 //! The bootstrap's loops: merging equal ballots, and drawing, counting and solving resamples.
 
+pub mod urn;
+
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 use std::time::Duration;
 
-use super::profile::{Profile, ties};
-use super::urn::Urn;
+use self::urn::Urn;
+use crate::ballots::profile::{Profile, ties};
 use crate::ballots::{Counts, Unranked};
 use crate::control::{Cancelled, Control};
 use crate::kemeny::{self, Options};
