@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
 
+from rankwise._errors import InputError, Option
 from rankwise._options import real, whole
 
 if TYPE_CHECKING:
@@ -40,7 +41,9 @@ def threads(n_jobs: int | None = None) -> int:
     if n_jobs is None:
         return cores
     if (count := whole(n_jobs, "n_jobs", least=None)) == 0:
-        raise ValueError("n_jobs must not be 0; give a number of threads, or -1 for all cores")
+        raise InputError(
+            Option("n_jobs", bare=True), " must not be 0; give a number of threads, or -1 for all cores"
+        )
     return min(count, cores) if count > 0 else max(1, cores + 1 + count)
 
 

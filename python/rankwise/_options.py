@@ -8,36 +8,39 @@ from types import ModuleType
 
 import numpy as np
 
+from rankwise._errors import InputError, InputTypeError, Option
 from rankwise._types import RandomState
 
 
 def whole(value: object, name: str, *, least: int | None = 0, most: int | None = None) -> int:
     """``value`` as an int within the given limits."""
     if isinstance(value, bool) or not isinstance(value, int | np.integer):
-        raise TypeError(f"{name} must be a whole number, not {value!r}")
+        raise InputTypeError(Option(name, bare=True), f" must be a whole number, not {value!r}")
     if least is not None and value < least:
-        raise ValueError(f"{name} must be at least {least:,}, not {value}")
+        raise InputError(Option(name, bare=True), f" must be at least {least:,}, not {value}")
     if most is not None and value > most:
-        raise ValueError(f"{name} must be at most {most:,}, not {value}")
+        raise InputError(Option(name, bare=True), f" must be at most {most:,}, not {value}")
     return int(value)
 
 
 def real(value: object, name: str, *, least: float = 0, most: float = math.inf) -> float:
     """``value`` as a float within the given limits, which NaN never is."""
     if isinstance(value, bool) or not isinstance(value, numbers.Real):
-        raise TypeError(f"{name} must be a number, not {value!r}")
+        raise InputTypeError(Option(name, bare=True), f" must be a number, not {value!r}")
     if isinstance(value, int) and value.bit_length() > 1000:
-        raise ValueError(f"{name} is too large to be held as a float")
+        raise InputError(Option(name, bare=True), " is too large to be held as a float")
     if not least <= float(value) <= most:
         limits = f"at least {least:g}" if most == math.inf else f"between {least:g} and {most:g}"
-        raise ValueError(f"{name} must be {limits}, not {value}")
+        raise InputError(Option(name, bare=True), f" must be {limits}, not {value}")
     return float(value)
 
 
 def one_of(value: object, name: str, choices: Collection[str]) -> str:
     """``value`` if it is one of the choices."""
     if not isinstance(value, str) or value not in choices:
-        raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}")
+        raise InputError(
+            Option(name, bare=True), f" must be one of {', '.join(map(repr, choices))}, not {value!r}"
+        )
     return value
 
 

@@ -12,7 +12,7 @@ import rankwise as rw
 
 # A layer imports only from those before it. docs/architecture.md describes them.
 LAYERS = [
-    *("_core", "_types", "_lazy", "_options", "_display", "_job"),
+    *("_core", "_types", "_lazy", "_errors", "_options", "_display", "_job"),
     *("data", "datasets", "distances", "embeddings", "consensus", "buckets", "models", "rules", "stats"),
     *("io", "learn", "plot", "report"),
     *("__init__", "cli", "__main__"),

@@ -22,7 +22,7 @@ Reason = Literal["tolerance", "max_dimension", "two_buckets"]
 
 _REASONS = {
     "tolerance": "the distortion is within the tolerance",
-    "max_dimension": "the next merge would exceed max_dimension",
+    "max_dimension": "the next merge would exceed the largest dimension allowed",
     "two_buckets": "only two buckets are left",
 }
 

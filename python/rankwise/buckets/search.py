@@ -22,8 +22,8 @@ from rankwise.buckets.objective import (
 from rankwise.buckets.order import BucketOrder
 from rankwise.buckets.shape import Shape, check_shape
 from rankwise.consensus.result import Status
+from rankwise.data.arrays import numeric
 from rankwise.data.inputs import Data
-from rankwise.data.tables import numeric
 
 MAX_BATCH_ITEMS = 100
 """The most items in one problem of `batch_tiers`, which has no time limit."""

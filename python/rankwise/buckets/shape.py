@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import TypeAlias
 
+from rankwise._errors import InputError, Option
 from rankwise._options import whole
 from rankwise.data.labels import as_list
 
@@ -47,7 +48,7 @@ def check_cap(max_dimension: float | None) -> int | None:
         return None
     if isinstance(max_dimension, float):
         if not max_dimension >= 0:
-            raise ValueError(f"max_dimension must be at least 0, not {max_dimension}")
+            raise InputError(Option("max_dimension", bare=True), f" must be at least 0, not {max_dimension}")
         return int(max_dimension)
     return whole(max_dimension, "max_dimension")
 

@@ -4,6 +4,7 @@ import re
 import shlex
 from dataclasses import fields
 
+from rankwise._errors import Option
 from rankwise.io.request import Request
 
 _KEYWORDS = "|".join(field.name for field in fields(Request) if field.name not in ("source", "items")) + (
@@ -32,6 +33,11 @@ _PHRASES = {
 
 def flag(keyword: str) -> str:
     return _FLAGS.get(keyword, f"--{keyword.replace('_', '-')}")
+
+
+def as_flag(option: Option) -> str:
+    """An option as it is typed on the command line."""
+    return flag(option.name) + ("" if option.value in (..., True) else f" {shlex.quote(str(option.value))}")
 
 
 def _spell(found: re.Match[str]) -> str:

@@ -11,11 +11,12 @@ from typing import NoReturn
 import click
 
 from rankwise import __version__
+from rankwise._errors import Advice
 from rankwise.cli.compare import compare
 from rankwise.cli.consensus import consensus
 from rankwise.cli.convert import convert
 from rankwise.cli.declare import Command
-from rankwise.cli.flags import as_flags
+from rankwise.cli.flags import as_flag, as_flags
 from rankwise.cli.output import Status, tell
 from rankwise.cli.report import report
 from rankwise.cli.tiers import tiers
@@ -66,7 +67,9 @@ def run(arguments: Sequence[str]) -> int:
     except OSError as error:
         place = "" if error.filename is None else f"{os.fsdecode(error.filename)}: "
         return _fail(f"{place}{error.strerror or error}", Status.BAD_INPUT)
-    except (ValueError, TypeError, ImportError) as error:
+    except Advice as error:
+        return _fail(error.text(as_flag), Status.BAD_INPUT)
+    except (ValueError, ImportError) as error:
         return _fail(as_flags(str(error)), Status.BAD_INPUT)
     except MemoryError:
         return _fail("out of memory; keep fewer items, or count in parts with --pairwise", Status.BAD_INPUT)

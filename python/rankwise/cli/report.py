@@ -5,7 +5,6 @@ from typing import Annotated, Literal
 from rankwise._job import Interrupted
 from rankwise.cli.consensus import consensus_answer
 from rankwise.cli.declare import Flag
-from rankwise.cli.flags import as_flags
 from rankwise.cli.output import Output, Status, print_data, tell
 from rankwise.cli.reading import Files, Reading, check_targets, only_group
 from rankwise.cli.search import RandomState, Search, status_of
@@ -72,5 +71,5 @@ def report(
         print_data(page.html())
     else:
         write_text(output, page.html())
-    tell([page.consensus.verdict, *map(as_flags, page.caveats()), *[f"wrote {output}"] * (output != "-")])
+    tell([page.consensus.verdict, *page.caveats(), *[f"wrote {output}"] * (output != "-")])
     return status_of(page.consensus.optimal, False)

@@ -8,7 +8,7 @@ from click import UsageError
 import rankwise as rw
 from rankwise.cli.consensus import proof_fields
 from rankwise.cli.declare import Flag
-from rankwise.cli.flags import as_flags, flag
+from rankwise.cli.flags import flag
 from rankwise.cli.lists import numbers
 from rankwise.cli.output import Answer, Output
 from rankwise.cli.reading import Files, Reading, check_targets
@@ -71,7 +71,7 @@ def _merged(data: Data, search: Search, wanted: Wanted) -> Answer:
         "stopped": found.stopped,
         "consensus": proof_fields(best),
     }
-    notes = [*map(as_flags, found.summary()), f"merged greedily from the consensus: {best.verdict}"]
+    notes = [*found.summary(), f"merged greedily from the consensus: {best.verdict}"]
     return Answer(found.to_dict(), notes, fields, status_of(best.optimal, interrupted))
 
 

@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 
 from rankwise._core import kemeny as core
+from rankwise._errors import InputError, Option
 from rankwise._job import Interrupted, Job, Run
 from rankwise._options import seed_of, whole
 from rankwise._types import Label, RandomState
@@ -89,7 +90,12 @@ def kemeny(
         job = partial(run.job, _progress_line(pairs), reserve=WIND_DOWN * units.size)
         if radius is not None:
             if start is None:
-                raise ValueError("radius= needs center=, the order that the swaps are counted from")
+                raise InputError(
+                    Option("radius"),
+                    " needs ",
+                    Option("center"),
+                    ", the order that the swaps are counted from",
+                )
             radius = whole(radius, "radius")
         # A ball that holds every order as good as its centre restricts nothing.
         if start is None or radius is None or radius >= core.distance_bound(units, start)[2]:

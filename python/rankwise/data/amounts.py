@@ -8,8 +8,8 @@ import numpy as np
 
 from rankwise._core import ballots
 from rankwise._types import Array, Ints
+from rankwise.data.arrays import numeric, place
 from rankwise.data.labels import frozen
-from rankwise.data.tables import numeric, place
 
 DECIMAL_DIGITS = 15
 """A float is read as a decimal if this many digits reproduce it, which is all that a float guarantees."""

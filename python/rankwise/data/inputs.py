@@ -2,6 +2,7 @@
 
 from typing import TypeAlias
 
+from rankwise._errors import InputTypeError
 from rankwise.data.pairwise import Pairwise
 from rankwise.data.rankings import CONSTRUCTORS, Rankings
 
@@ -22,7 +23,7 @@ def as_pairwise(data: object, n_jobs: int | None = None) -> Pairwise:
 
 def as_rankings(data: object, method: str) -> Rankings:
     if isinstance(data, Pairwise):
-        raise TypeError(f"{method} needs the ballots themselves; pass a Rankings, not a Pairwise")
+        raise InputTypeError(f"{method} needs the ballots themselves; pass a Rankings, not a Pairwise")
     if isinstance(data, Rankings):
         return data
     raise _refuse(data)

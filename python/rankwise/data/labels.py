@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from rankwise._errors import InputError, Option
 from rankwise._types import Array, Ints, Label
 
 MAX_ITEMS = 10_000_000
@@ -73,10 +74,14 @@ def positions(order: Iterable[Label], items: Sequence[Label], name: str = "order
             raise TypeError(f"{name} must list single items, best first, but holds {label!r}")
         if label not in left:
             problem = " twice" if label in items else ", which is not an item"
-            raise ValueError(f"{name} lists {label!r}{problem}; list each item once, best first")
+            raise InputError(
+                Option(name, bare=True), f" lists {label!r}{problem}; list each item once, best first"
+            )
         found.append(left.pop(label))
     if left:
-        raise ValueError(f"{name} leaves out {next(iter(left))!r}; list each item once, best first")
+        raise InputError(
+            Option(name, bare=True), f" leaves out {next(iter(left))!r}; list each item once, best first"
+        )
     return found
 
 

@@ -8,9 +8,9 @@ import numpy as np
 
 from rankwise._core import ballots
 from rankwise._types import Array, Label
+from rankwise.data.arrays import check_cells, frame_of, is_frame
 from rankwise.data.labels import check_items, is_blank, sort_labels
 from rankwise.data.storage import Lists
-from rankwise.data.tables import check_cells, frame_of, is_frame
 
 
 def encode(orders: Any) -> tuple[Lists, list[Label]]:

@@ -12,8 +12,8 @@ from rankwise._display import count
 from rankwise._types import Array, Floats, Ints, Label
 from rankwise.data import orders
 from rankwise.data.amounts import Amounts, check_amounts, fits, rounded, to_amounts, to_weights
+from rankwise.data.arrays import frame_of, is_frame, matrix, numeric, place
 from rankwise.data.labels import as_list, check_items, frozen, is_blank, positions
-from rankwise.data.tables import frame_of, is_frame, matrix, numeric, place
 
 MAX_PAIRWISE_ITEMS = 20_000
 """The most items whose pairs are counted: one matrix then takes 3.2 GB."""

@@ -8,10 +8,11 @@ import numpy as np
 
 from rankwise._core import ballots
 from rankwise._display import count
+from rankwise._errors import Cure, InputError, Option
 from rankwise._job import Job, threads
 from rankwise._types import Array, Ints, Label, Unranked
+from rankwise.data import arrays, storage
 from rankwise.data import orders as order_lists
-from rankwise.data import storage, tables
 from rankwise.data.amounts import Amounts, to_weights
 from rankwise.data.labels import frozen
 from rankwise.data.pairwise import Pairwise, check_pair_count
@@ -27,9 +28,20 @@ UNRANKED_MEANINGS = (
 )
 
 
+def unranked_cures() -> tuple[Cure, Cure]:
+    """The two things that it may mean when a ballot leaves an item out."""
+    return (
+        Cure("if an item left out comes after the ranked ones (a top-k ballot)", unranked="last"),
+        Cure(
+            "if the voter said nothing about it (a ballot over a subset); the choice can change the winner",
+            unranked="unknown",
+        ),
+    )
+
+
 def check_unranked(unranked: object) -> None:
     if not isinstance(unranked, str | None) or unranked not in (None, "last", "unknown"):
-        raise ValueError(f"unranked cannot be {unranked!r}; pass {UNRANKED_MEANINGS}")
+        raise InputError(Option("unranked", bare=True), f" cannot be {unranked!r}", *unranked_cures())
 
 
 class Rankings:
@@ -67,9 +79,9 @@ class Rankings:
             raise ValueError(f"there are no {'items' if len(votes) else 'ballots'}; give at least one")
         if unranked is None and not votes.is_complete:
             ballot = int((votes._sizes < len(items)).argmax())
-            raise ValueError(
-                f"ballot {ballot + 1} ranks {votes._sizes[ballot]:,} of the {len(items):,} items; "
-                f"pass {UNRANKED_MEANINGS}"
+            raise InputError(
+                f"ballot {ballot + 1} ranks {votes._sizes[ballot]:,} of the {len(items):,} items",
+                *unranked_cures(),
             )
         if weights is not None:
             votes.__dict__["weights"], votes._amounts = to_weights(weights, len(votes), "ballot")
@@ -156,7 +168,7 @@ class Rankings:
         >>> rw.Rankings.from_ranks([[20, 10, 30]], items=["a", "b", "c"]).orders
         [('b', 'a', 'c')]
         """
-        values, labels = tables.matrix(ranks, "ranks", items)
+        values, labels = arrays.matrix(ranks, "ranks", items)
         return cls._from_table(values, "ranks", labels, weights, unranked, None)
 
     @classmethod
@@ -180,7 +192,7 @@ class Rankings:
         >>> rw.Rankings.from_scores(accuracy_and_error, higher_is_better=[True, False]).orders
         [(0, 1), (1, 0)]
         """
-        values, labels = tables.matrix(scores, "scores", items)
+        values, labels = arrays.matrix(scores, "scores", items)
         flags = np.asarray(higher_is_better)
         if flags.dtype != bool:
             raise TypeError(

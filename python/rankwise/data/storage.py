@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from rankwise._core import ballots
 from rankwise._job import Job, threads
 from rankwise._types import Array, Ints
-from rankwise.data.tables import place
+from rankwise.data.arrays import place
 
 CHUNK_CELLS = 1 << 19
 """Cells converted at a time: more makes fewer calls, fewer need less memory."""

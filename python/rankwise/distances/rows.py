@@ -6,11 +6,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rankwise._core import ballots, codes
+from rankwise._errors import InputError
 from rankwise._job import Job, threads
 from rankwise._types import Array, Ints, Label, Unranked
-from rankwise.data import storage, tables
+from rankwise.data import arrays, storage
 from rankwise.data.labels import check_items, check_size
-from rankwise.data.rankings import UNRANKED_MEANINGS, Rankings, check_unranked
+from rankwise.data.rankings import Rankings, check_unranked, unranked_cures
 
 MAX_CELLS = 1 << 31
 """The largest array that a distance matrix or an embedding may fill: 16 GiB."""
@@ -66,7 +67,7 @@ def contiguous(values: Array, dtype: type) -> Array:
 
 def as_table(values: Any, name: str, what: str) -> tuple[Array, bool]:
     """Numbers as a table of rows, and whether they were a single row."""
-    array = tables.numeric(values, name)
+    array = arrays.numeric(values, name)
     if array.ndim not in (1, 2):
         raise ValueError(f"{name} has shape {array.shape}; give one row of {what}, or a table of such rows")
     return (array[None], True) if array.ndim == 1 else (array, False)
@@ -82,10 +83,10 @@ def _labelled(ranks: Any, name: str) -> tuple[Any, tuple[Label, ...] | None]:
     """The numbers, and their labels if they have any."""
     if isinstance(ranks, str):
         raise TypeError(f"{name} must hold ranks, not text; for orders of items, use Rankings.from_orders")
-    if tables.is_frame(ranks) or (
+    if arrays.is_frame(ranks) or (
         isinstance(ranks, list | tuple) and ranks and isinstance(ranks[0], Mapping)
     ):
-        return tables.matrix(ranks, name, None)
+        return arrays.matrix(ranks, name, None)
     if isinstance(ranks, Mapping):
         return list(ranks.values()), check_items(ranks.keys())
     if hasattr(ranks, "keys") and hasattr(ranks, "to_numpy"):
@@ -118,9 +119,7 @@ def _from_levels(
     missing = levels == storage.unranked_level(levels)
     if unranked is None:
         index = np.unravel_index(missing.argmax(), missing.shape)[single:]
-        raise ValueError(
-            f"{tables.place([int(i) for i in index], name)} has no rank; pass {UNRANKED_MEANINGS}"
-        )
+        raise InputError(f"{arrays.place([int(i) for i in index], name)} has no rank", *unranked_cures())
     places = _places(levels)
     if unranked == "unknown":
         places[missing] = codes.UNKNOWN

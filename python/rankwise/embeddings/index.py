@@ -7,7 +7,7 @@ import numpy as np
 
 from rankwise._options import whole
 from rankwise._types import Ints
-from rankwise.data.tables import place
+from rankwise.data.arrays import place
 from rankwise.embeddings.lehmer import encode, lehmer_decode
 from rankwise.embeddings.vectors import read_complete
 

@@ -5,7 +5,7 @@ from typing import Any, NoReturn
 import numpy as np
 
 from rankwise._types import Array, Floats, Unranked
-from rankwise.data.tables import place
+from rankwise.data.arrays import place
 from rankwise.distances.rows import Rows, as_table, contiguous, read
 
 

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from rankwise._types import Array, Floats, Label
-from rankwise.data import tables
+from rankwise.data import arrays
 from rankwise.data.amounts import check_amounts
 from rankwise.data.labels import frozen, positions
 from rankwise.data.rankings import Rankings
@@ -115,7 +115,7 @@ def _ballots(y: Any) -> Rankings:
             np.concatenate([row.weights for row in y]),
         )
         return Rankings.from_ranks(ranks, items=y[0].items, weights=weights, unranked="unknown")
-    values, labels = tables.matrix(y, "y", None)
+    values, labels = arrays.matrix(y, "y", None)
     return Rankings._from_table(values, "y", labels, None, "unknown", None)
 
 
@@ -139,7 +139,7 @@ def read_targets(y: Any, sample_weight: Any = None, labels: tuple[Label, ...] | 
         return Targets(ranks, weights, votes.items, weighted, votes)
     if len(labels) != votes.n_items:
         raise ValueError(f"y has {votes.n_items} labels, but the model was fitted on {len(labels)}")
-    if set(labels) == set(votes.items) and (tables.is_frame(y) or votes.items != tuple(range(len(labels)))):
+    if set(labels) == set(votes.items) and (arrays.is_frame(y) or votes.items != tuple(range(len(labels)))):
         ranks = ranks[:, positions(labels, votes.items)]
     elif tuple(range(len(labels))) not in (labels, votes.items):
         unknown = next(label for label in votes.items if label not in labels)
@@ -151,7 +151,7 @@ def read_weights(sample_weight: Any, n_rows: int) -> Floats:
     """One checked weight per row."""
     if sample_weight is None:
         return np.ones(n_rows)
-    weights = tables.numeric(sample_weight, "sample_weight").astype(np.float64)
+    weights = arrays.numeric(sample_weight, "sample_weight").astype(np.float64)
     if weights.shape != (n_rows,):
         raise ValueError(
             f"sample_weight has shape {weights.shape} for {n_rows:,} rows; give one weight per row"

@@ -10,10 +10,10 @@ from rankwise._core import models as core
 from rankwise._job import Job, Run, threads
 from rankwise._types import Array, Floats, Label
 from rankwise.consensus.kemeny import kemeny
+from rankwise.data.arrays import numeric
 from rankwise.data.inputs import as_rankings
 from rankwise.data.labels import frozen, positions, ranks_of
 from rankwise.data.rankings import Rankings
-from rankwise.data.tables import numeric
 from rankwise.models import geometric
 from rankwise.models.base import located
 from rankwise.models.mallows import Centered

@@ -10,10 +10,10 @@ import numpy as np
 from rankwise._options import real
 from rankwise._types import Array, Floats, Label
 from rankwise.data import storage
+from rankwise.data.arrays import numeric
 from rankwise.data.labels import check_items, frozen
 from rankwise.data.pairwise import check_pair_count
 from rankwise.data.rankings import Rankings
-from rankwise.data.tables import numeric
 from rankwise.models import graph, newton
 from rankwise.models.base import Model, draw_ballots, located
 from rankwise.models.newton import Local, Objective

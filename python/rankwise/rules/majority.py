@@ -6,9 +6,9 @@ import numpy as np
 
 from rankwise._core import rules as core
 from rankwise._types import Array, Ints
+from rankwise.data.arrays import numeric
 from rankwise.data.labels import positions
 from rankwise.data.pairwise import Pairwise
-from rankwise.data.tables import numeric
 from rankwise.rules.blocks import with_mirror
 from rankwise.rules.positional import borda
 from rankwise.rules.result import Call, Outcome, below

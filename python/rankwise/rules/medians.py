@@ -27,7 +27,7 @@ def _digit_shares(call: Call) -> Floats:
     votes, n = call.votes, call.data.n_items
     if has_unknowns(votes):
         raise NotApplicable(
-            'a ballot over a subset (unranked="unknown") has no Lehmer code; use a rule that compares pairs'
+            "a ballot over a subset of the items has no Lehmer code; use a rule that compares pairs"
         )
     core.table(profile_of(votes), "lehmer", shares := np.zeros((n, n)), call.run.job())
     shares /= shares[0, 0]

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from rankwise._errors import InputTypeError, Option
 from rankwise._job import Interrupted, Run
 from rankwise._options import one_of, real, seed_of, whole
 from rankwise._types import Label, RandomState
@@ -148,7 +149,9 @@ def aggregate(
     for name, value in {**given, "time_limit": time_limit}.items():
         if value is not None and name != rule.option:
             takers = ", ".join(other for other in METHODS if RULES[other].option == name)
-            raise TypeError(f"{method} takes no {name}; that option is for {takers}")
+            raise InputTypeError(
+                f"{method} takes no ", Option(name, bare=True), f"; that option is for {takers}"
+            )
     if not isinstance(data, Rankings):
         data = as_rankings(data, method) if rule.needs_ballots else as_pairwise(data)
     if data.n_items > rule.max_items:

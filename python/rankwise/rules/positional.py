@@ -3,9 +3,10 @@
 import numpy as np
 
 from rankwise._core import rules as core
+from rankwise._errors import InputError, InputTypeError, Option
 from rankwise._types import Floats
+from rankwise.data.arrays import numeric
 from rankwise.data.rankings import Rankings
-from rankwise.data.tables import numeric
 from rankwise.models.profile import has_unknowns, profile_of, unit_of
 from rankwise.rules.blocks import margins_and_counts
 from rankwise.rules.result import Call, Outcome, below
@@ -52,12 +53,17 @@ def plurality(call: Call) -> Outcome:
 
 def positional(call: Call) -> Outcome:
     if call.points is None:
-        raise TypeError('the rule "positional" needs points=, the worth of each place, such as [3, 2, 1]')
+        raise InputTypeError(
+            'the rule "positional" needs ', Option("points"), ", the worth of each place, such as [3, 2, 1]"
+        )
     points, n = numeric(call.points, "points").astype(np.float64), call.data.n_items
     if points.ndim != 1 or not 1 <= len(points) <= n:
         raise ValueError(f"points has shape {points.shape}; give a number for each of up to {n:,} places")
     if not np.abs(points).max() * max(call.votes.n_voters, 2.0**53) * n < 1e300:
-        raise ValueError("points must be finite, and small enough to add up; rescale them to be nearer 1")
+        raise InputError(
+            Option("points", bare=True),
+            " must be finite, and small enough to add up; rescale them to be nearer 1",
+        )
     points = np.pad(points, (0, n - len(points)))
     if (rises := np.diff(points) > 0).any():
         raise ValueError(

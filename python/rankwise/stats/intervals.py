@@ -8,6 +8,7 @@ from typing import Any, Literal, Self
 import numpy as np
 
 from rankwise._display import Tabular, count
+from rankwise._errors import InputError, Option
 from rankwise._options import real
 from rankwise._types import Array, Floats, Ints, Label
 from rankwise.consensus.result import Consensus
@@ -23,7 +24,7 @@ FEW_UNITS = 10
 
 def check_confidence(confidence: float) -> float:
     if real(confidence, "confidence", most=1) == 0:
-        raise ValueError("confidence must be above 0; 0.95 gives 95% intervals")
+        raise InputError(Option("confidence", bare=True), " must be above 0; 0.95 gives 95% intervals")
     return float(confidence)
 
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from rankwise._core import ballots
 from rankwise._core import bootstrap as core
+from rankwise._errors import Cure, InputError, InputTypeError
 from rankwise._job import Run
 from rankwise._types import Array, Ints
 from rankwise.data.inputs import Data, as_pairwise
@@ -75,9 +76,9 @@ def urn_of(data: Data, resample: str | None, run: Run) -> tuple[Unit, Urn]:
         pairs = as_pairwise(data)
         if resample == "comparisons":
             return "comparison", _of_comparisons(pairs)
-        raise TypeError(
-            "pairwise counts do not say which comparisons came from one voter; pass the ballots, or "
-            'resample="comparisons" if each comparison was made independently, as in a log of battles'
+        raise InputTypeError(
+            "pairwise counts do not say which comparisons came from one voter, as the ballots would",
+            Cure("if each comparison was made independently, as in a log of battles", resample="comparisons"),
         )
     if resample == "comparisons":
         raise ValueError(
@@ -86,7 +87,7 @@ def urn_of(data: Data, resample: str | None, run: Run) -> tuple[Unit, Urn]:
     check_pair_count(data.n_items)
     whole, profile = data.weights.dtype.kind == "i", profile_of(data)
     if resample == "voters" and not whole:
-        raise ValueError('weights that are not whole count no voters; pass resample="ballots"')
+        raise InputError("weights that are not whole count no voters", Cure(resample="ballots"))
     if profile.units is None or (whole and resample != "ballots"):
         return "voter", _of_ballots(data, *core.distinct(profile, run.job()), None)
     rows = np.flatnonzero(profile.units)
