@@ -13,7 +13,7 @@ import rankwise as rw
 from harness import data_dir, duration, race, seconds
 from rankwise._core.bootstrap import distinct, drawn_counts
 from rankwise._job import Job
-from rankwise.models.profile import profile_of
+from rankwise.data.rankings import ballots_of
 from rankwise.rules import METHODS
 
 PEER_RESAMPLES = 40
@@ -60,7 +60,7 @@ def plackett_luce(size: int, n_items: int) -> None:
 def bootstrap() -> None:
     for name in ("00054-00000631.soc", "00052-00000022.soi", "00015-00000055.soc", "00049-00000369.soc"):
         votes = rw.read(data_dir() / "preflib" / name, unranked="last")
-        result, (rows, counts) = rw.stats.bootstrap(votes), distinct(profile_of(votes), Job(1))
+        result, (rows, counts) = rw.stats.bootstrap(votes), distinct(ballots_of(votes).profile, Job(1))
         draws = (drawn_counts(counts, 0, index) for index in range(PEER_RESAMPLES))
         resamples = [votes[rows].with_weights(drawn).pairwise() for drawn in draws]
         costs = [

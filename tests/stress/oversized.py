@@ -60,7 +60,7 @@ CASES = {
     "table of short ballots": lambda: short_ballots(2**15 + 1, 2**15).ranks,
     "pairs of ballots": lambda: votes(20_001).pairwise(),
     "pairs of a matrix": lambda: rw.Pairwise(same(20_001, 20_001)),
-    "pairs of battles": lambda: rw.Pairwise.from_comparisons([0], [1], items=range(20_001)),
+    "pairs of battles": lambda: rw.Pairwise.from_comparisons([0], [1], items=range(20_001)).wins,
     "kemeny": lambda: rw.kemeny(votes(20_001)),
     "kemeny_all": lambda: rw.kemeny_all(votes(20_001)),
     "optima": lambda: rw.kemeny_all(votes(3), limit=10**6 + 1),

@@ -1,6 +1,6 @@
 from rankwise._job import Job
 from rankwise._types import Array, Ints
-from rankwise.models.profile import Profile
+from rankwise.data.ballots import Profile
 from rankwise.stats.urns import Urn
 
 __all__ = ["distinct", "drawn_counts", "solve_resamples"]

@@ -1,7 +1,7 @@
 from rankwise._job import Job
 from rankwise._types import Array, Floats
+from rankwise.data.ballots import Profile
 from rankwise.data.storage import Lists
-from rankwise.models.profile import Profile
 
 __all__ = ["luce_pass", "sample_mallows", "setbacks"]
 

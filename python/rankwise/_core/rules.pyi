@@ -2,7 +2,7 @@ from typing import Literal
 
 from rankwise._job import Job
 from rankwise._types import Floats, Ints
-from rankwise.models.profile import Profile
+from rankwise.data.ballots import Profile
 
 __all__ = ["assign", "medians", "points", "ranked_pairs", "schulze", "table"]
 

@@ -16,7 +16,7 @@ from rankwise._types import Array, Floats, RandomState
 from rankwise.buckets.bounds import rademacher_bound
 from rankwise.buckets.shape import Shape, check_shape, kappa, shape_text
 from rankwise.data.inputs import as_rankings
-from rankwise.data.rankings import Rankings
+from rankwise.data.rankings import Rankings, ballots_of
 
 MAX_RADEMACHER_ITEMS = 500
 MAX_DRAWS = 1_000_000
@@ -80,8 +80,8 @@ def check_sample(data: object, method: str, n_draws: int) -> Rankings:
     if votes.unranked == "unknown" and not votes.is_complete:
         raise ValueError(
             f"{method} needs each voter's view of every pair, but ballot "
-            f"{(votes._sizes < votes.n_items).argmax() + 1} has unknown items; keep only the complete "
-            "ballots, or use frontier or tiers, which need only the pairs"
+            f"{(ballots_of(votes).sizes < votes.n_items).argmax() + 1} has unknown items; "
+            "keep only the complete ballots, or use frontier or tiers, which need only the pairs"
         )
     return votes
 
@@ -97,8 +97,11 @@ def _signed_margins(votes: Rankings, n_draws: int, seed: int, run: Run) -> Itera
         totals, upper = np.zeros(size), np.zeros((size, len(rows)))
         for start in range(0, len(votes), step):
             run.show(steps("draws")(first + size * start // len(votes), n_draws))
-            levels, weights = votes._levels[start : start + step], votes.weights[start : start + step]
-            if votes._amounts is None:
+            levels, weights = (
+                ballots_of(votes).levels[start : start + step],
+                votes.weights[start : start + step],
+            )
+            if not ballots_of(votes).weighted:
                 heads: Array = random.integers(2, size=(size, len(weights)), dtype=np.uint8)
             else:
                 heads = random.binomial(weights, 0.5, size=(size, len(weights)))

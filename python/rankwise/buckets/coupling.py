@@ -9,17 +9,17 @@ from rankwise.buckets.objective import distortion_objective
 from rankwise.buckets.order import Buckets, as_order
 from rankwise.data.inputs import Data, as_pairwise, as_rankings
 from rankwise.data.labels import positions
-from rankwise.data.rankings import Rankings
+from rankwise.data.rankings import Rankings, ballots_of
 
 
 def strict_ranks(data: object, method: str) -> tuple[Rankings, Ints]:
     """The ballots and their ranks, after refusing ties and gaps."""
     votes = as_rankings(data, method)
-    places, n = votes._places(), votes.n_items
+    places, n = ballots_of(votes).places(), votes.n_items
     # Tied items share the best of their places, so only a strict ballot has the full sum.
     flawed = places.sum(axis=1) != n * (n + 1) // 2
     if votes.unranked == "unknown":
-        flawed |= votes._sizes < n
+        flawed |= ballots_of(votes).sizes < n
     if flawed.any():
         raise ValueError(
             f"{method} needs complete ballots without ties, but ballot {flawed.argmax() + 1} has a tie or a "
@@ -30,11 +30,11 @@ def strict_ranks(data: object, method: str) -> tuple[Rankings, Ints]:
 
 def _places(votes: Rankings) -> Array:
     """Ranks with NaN for an unknown item, while the items that a top-k ballot leaves out tie for last."""
-    return votes.ranks if votes.unranked == "unknown" else votes._places()
+    return votes.ranks if votes.unranked == "unknown" else ballots_of(votes).places()
 
 
 def _rebuild(votes: Rankings, ranks: Array, items: tuple[object, ...]) -> Rankings:
-    weights = None if votes._amounts is None else votes.weights
+    weights = votes.weights if ballots_of(votes).weighted else None
     return Rankings.from_ranks(
         ranks, items=items, weights=weights, unranked="unknown" if ranks.dtype.kind == "f" else None
     )

@@ -7,10 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from rankwise._core import buckets as core
+from rankwise._core.ballots import TOLERANCE
 from rankwise._types import Array, Ints
 from rankwise.data.amounts import to_amounts
 from rankwise.data.inputs import Data, as_pairwise
-from rankwise.data.pairwise import TOLERANCE, Pairwise
+from rankwise.data.pairwise import Pairwise
 
 MAX_DENOMINATOR = 1 << 44
 """Probabilities are exact if they share a denominator up to this; a float cannot steer a finer proof."""

@@ -15,8 +15,8 @@ from rankwise.cli.output import Answer, Output, tell
 from rankwise.cli.reading import Files, Reading, check_targets, only_group
 from rankwise.cli.search import RandomState, Search, answer_groups, search_option, so_far, status_of
 from rankwise.consensus.result import Consensus
+from rankwise.data.counts import MAX_PAIRWISE_ITEMS
 from rankwise.data.inputs import Data
-from rankwise.data.pairwise import MAX_PAIRWISE_ITEMS
 from rankwise.io import write_text
 from rankwise.report.figures import unmet_pairs
 from rankwise.report.ties import Ties, find_ties

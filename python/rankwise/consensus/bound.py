@@ -14,6 +14,7 @@ from rankwise._options import whole
 from rankwise._types import Label
 from rankwise.data.inputs import Data, as_pairwise
 from rankwise.data.labels import positions
+from rankwise.data.pairwise import counts_of
 
 MAX_BALL_WORK = 2 * 10**10
 """The most ``min(n_items, radius)**2 * radius`` for an exact count: about 500 items at any radius."""
@@ -98,5 +99,5 @@ def distance_bound(data: Data, order: Iterable[Label]) -> DistanceBound:
     """
     pairs = as_pairwise(data)
     return DistanceBound(
-        *core.distance_bound(pairs._amounts.units, positions(order, pairs.items)), pairs.n_items
+        *core.distance_bound(counts_of(pairs).matrix, positions(order, pairs.items)), pairs.n_items
     )

@@ -8,10 +8,11 @@ from typing import Any, Self
 
 import numpy as np
 
+from rankwise._core.ballots import TOLERANCE
 from rankwise._display import number
 from rankwise.consensus.checker import cost_and_bound, require
 from rankwise.data.inputs import Data, as_pairwise
-from rankwise.data.pairwise import TOLERANCE, Pairwise
+from rankwise.data.pairwise import Pairwise, counts_of
 
 FORMAT = "rankwise-certificate"
 VERSION = 1
@@ -49,7 +50,7 @@ class Certificate:
 
     @classmethod
     def _issue(cls, pairs: Pairwise, order: list[int], cost: int, parts: list[dict[str, Any]]) -> Self:
-        scale = list(pairs._amounts.scale.as_integer_ratio())
+        scale = list(counts_of(pairs).amounts.scale.as_integer_ratio())
         values = (
             FORMAT,
             VERSION,

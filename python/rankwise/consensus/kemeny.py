@@ -13,7 +13,7 @@ from rankwise._types import Label, RandomState
 from rankwise.consensus.result import Consensus, Effort, Status, describe_gap
 from rankwise.data.inputs import Data, as_pairwise
 from rankwise.data.labels import positions
-from rankwise.data.pairwise import Pairwise
+from rankwise.data.pairwise import Pairwise, counts_of
 
 WIND_DOWN = 1e-8
 """Seconds per matrix cell kept back from a time limit, for costing the order and freeing memory."""
@@ -21,7 +21,7 @@ WIND_DOWN = 1e-8
 
 def _progress_line(pairs: Pairwise) -> Callable[[int, int], str]:
     """The core reports costs above what the minority of each pair makes unavoidable."""
-    units, value = pairs._amounts.units, pairs._amounts.value
+    units, value = counts_of(pairs).matrix, counts_of(pairs).value
     unavoidable: list[int] = []
 
     def describe(bound: int, cost: int) -> str:
@@ -84,7 +84,7 @@ def kemeny(
         if not isinstance(certify, bool | np.bool_):
             raise TypeError(f"certify must be True or False, not {certify!r}")
         pairs = as_pairwise(data, n_jobs)
-        units, value, slack = pairs._amounts.units, pairs._amounts.value, pairs._slack
+        units, value, slack = counts_of(pairs).matrix, counts_of(pairs).value, counts_of(pairs).slack
         start = None if center is None else positions(center, pairs.items, "center")
         solve = partial(core.solve, units, tolerance=slack, seed=seed_of(random_state))
         job = partial(run.job, _progress_line(pairs), reserve=WIND_DOWN * units.size)

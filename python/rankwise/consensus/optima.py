@@ -14,7 +14,7 @@ from rankwise._options import whole
 from rankwise._types import Array, Ints, Label
 from rankwise.data.inputs import Data, as_pairwise
 from rankwise.data.labels import frozen, positions
-from rankwise.data.pairwise import Pairwise
+from rankwise.data.pairwise import Pairwise, counts_of
 
 Status = Literal["complete", "limit", "time_limit", "interrupted", "precision"]
 
@@ -153,10 +153,10 @@ def kemeny_all(
     """
     with Run(n_jobs=n_jobs, time_limit=time_limit, progress=progress) as run:
         pairs = as_pairwise(data, n_jobs)
-        n, value = len(pairs.items), pairs._amounts.value
+        n, value = len(pairs.items), counts_of(pairs).value
         limit = whole(limit, "limit", most=min(MAX_LIMIT, MAX_CELLS // n))
         (order, cost, bound), found, raised = core.survey(
-            pairs._amounts.units, pairs._slack, limit + 1, run.job(steps("places settled"))
+            counts_of(pairs).matrix, counts_of(pairs).slack, limit + 1, run.job(steps("places settled"))
         )
     orders, finished, places, settled = found or (np.empty(0, int), False, np.argsort(order).repeat(2), False)
     listed, ranks = orders.reshape(-1, n), np.array(places, dtype=np.int64).reshape(n, 2) + 1
@@ -187,4 +187,6 @@ def kemeny_all(
 
 def is_unique(pairs: Pairwise, order_positions: Sequence[int], seconds: float | None) -> bool | None:
     """Whether a proved optimum, as positions in ``pairs.items``, is the only one; None if time ran out."""
-    return core.is_unique(pairs._amounts.units, list(order_positions), pairs._slack, Job(threads(), seconds))
+    return core.is_unique(
+        counts_of(pairs).matrix, list(order_positions), counts_of(pairs).slack, Job(threads(), seconds)
+    )

@@ -4,11 +4,12 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
+from rankwise._core.ballots import TOLERANCE
 from rankwise._display import Tabular, count, number
 from rankwise._types import Ints, Label
 from rankwise.consensus.bound import distance_bound
 from rankwise.data.labels import positions, ranks_of
-from rankwise.data.pairwise import TOLERANCE, Pairwise
+from rankwise.data.pairwise import Pairwise
 
 if TYPE_CHECKING:
     from rankwise.consensus.certificate import Certificate

@@ -1,29 +1,47 @@
-"""Checks that a method was given one of the two data types."""
+"""The two data types as one: checks that a method was given either, and what both can do."""
 
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
-from rankwise._errors import InputTypeError
-from rankwise.data.pairwise import Pairwise
-from rankwise.data.rankings import CONSTRUCTORS, Rankings
+import numpy as np
+
+from rankwise._types import Ints
+from rankwise.data.pairwise import Pairwise, counts_of, select_pair_items
+from rankwise.data.rankings import CONSTRUCTORS, Rankings, ballots_of, select_ballot_items
 
 Data: TypeAlias = Rankings | Pairwise
+_Data = TypeVar("_Data", Rankings, Pairwise, Data)
 
 
-def _refuse(data: object) -> TypeError:
-    return TypeError(f"a bare {type(data).__name__} could mean several things; say which with {CONSTRUCTORS}")
+def as_data(data: object) -> Data:
+    if isinstance(data, Rankings | Pairwise):
+        return data
+    raise TypeError(f"a bare {type(data).__name__} could mean several things; say which with {CONSTRUCTORS}")
 
 
 def as_pairwise(data: object, n_jobs: int | None = None) -> Pairwise:
-    if isinstance(data, Pairwise):
-        return data
-    if isinstance(data, Rankings):
-        return data.pairwise(n_jobs=n_jobs)
-    raise _refuse(data)
+    known = as_data(data)
+    return known if isinstance(known, Pairwise) else known.pairwise(n_jobs=n_jobs)
 
 
 def as_rankings(data: object, method: str) -> Rankings:
+    if isinstance(known := as_data(data), Pairwise):
+        raise TypeError(f"{method} needs the ballots themselves; pass a Rankings, not a Pairwise")
+    return known
+
+
+def compared_items(data: Data) -> Ints:
+    """The positions of the items that were compared with another; of all items, if none was."""
     if isinstance(data, Pairwise):
-        raise InputTypeError(f"{method} needs the ballots themselves; pass a Rankings, not a Pairwise")
-    if isinstance(data, Rankings):
+        compared = counts_of(data).met > 0
+    elif ballots_of(data).has_unknowns:
+        compared = ballots_of(data).support(data.weights) > 0
+    else:
+        return np.arange(data.n_items)
+    return np.flatnonzero(compared) if compared.any() else np.arange(data.n_items)
+
+
+def select_items(data: _Data, kept: Ints) -> _Data:
+    """The data over the items at these positions, which rise."""
+    if len(kept) == data.n_items:
         return data
-    raise _refuse(data)
+    return select_ballot_items(data, kept) if isinstance(data, Rankings) else select_pair_items(data, kept)

@@ -2,47 +2,18 @@
 
 from collections.abc import Iterable
 from functools import cached_property
-from itertools import product
 from typing import Any, Self
 
 import numpy as np
 
-from rankwise._core import ballots
+from rankwise._core.ballots import MAX_TOTAL
 from rankwise._display import count
 from rankwise._types import Array, Floats, Ints, Label
-from rankwise.data import orders
-from rankwise.data.amounts import Amounts, check_amounts, fits, rounded, to_amounts, to_weights
-from rankwise.data.arrays import frame_of, is_frame, matrix, numeric, place
-from rankwise.data.labels import as_list, check_items, frozen, is_blank, positions
-
-MAX_PAIRWISE_ITEMS = 20_000
-"""The most items whose pairs are counted: one matrix then takes 3.2 GB."""
-
-TOLERANCE = 1e-9
-"""With weights that are not decimals, costs are optimal to this share of the weight of all comparisons."""
-
-TILE = 256
-"""The side of the squares in which a matrix is transposed."""
-
-
-def check_pair_count(n_items: int) -> None:
-    if n_items == 0:
-        raise ValueError("there are no items; give at least one")
-    if n_items > MAX_PAIRWISE_ITEMS:
-        raise ValueError(
-            f"{n_items:,} items are past the limit of {MAX_PAIRWISE_ITEMS:,} for counting pairs; "
-            "keep only the items that matter, such as each ballot's first few"
-        )
-
-
-def _mirror(square: Array) -> Array:
-    """The transpose as a new array. Copied in tiles, a large one is read from the cache."""
-    if len(square) <= TILE:
-        return square.T.copy()
-    mirror = np.empty(square.shape, square.dtype)
-    for rows, columns in product([slice(at, at + TILE) for at in range(0, len(square), TILE)], repeat=2):
-        mirror[rows, columns] = square[columns, rows].T
-    return mirror
+from rankwise.data.amounts import Amounts, check_amounts, to_amounts
+from rankwise.data.arrays import frame_of, is_frame, matrix, place
+from rankwise.data.battles import Battles, read_battles
+from rankwise.data.counts import Counts, DenseCounts, Edges, SparseCounts, check_pair_count, mirror
+from rankwise.data.labels import as_list, check_items, frozen, positions
 
 
 def _square(table: Any, name: str, items: Iterable[Label] | None) -> tuple[Array, tuple[Label, ...]]:
@@ -69,15 +40,67 @@ def _square(table: Any, name: str, items: Iterable[Label] | None) -> tuple[Array
     return values, labels
 
 
+def _sparse(wins: Any, ties: Any, items: Iterable[Label] | None) -> tuple[Counts, tuple[Label, ...]]:
+    """From SciPy's sparse matrices, whose repeated entries add up."""
+    from scipy.sparse import csr_array, triu
+
+    won: Any = csr_array(wins)
+    if won.ndim != 2 or not 0 < (n := won.shape[0]) == won.shape[1]:
+        raise ValueError(f"wins has shape {won.shape}; it must be square, with a row and column per item")
+    labels = check_items(items, n)
+    tied: Any = csr_array((n, n), dtype=np.int64) if ties is None else csr_array(ties)
+    if tied.shape != won.shape or (tied != tied.T).nnz:
+        raise ValueError("ties must be symmetric, and have the shape of wins")
+    for name, part in ("wins", won), ("ties", tied):
+        if part.dtype.kind not in "biuf":
+            raise TypeError(f"{name} must hold real numbers, not {part.dtype}")
+        check_amounts(part.data, f"the stored values of {name}")
+    rows, columns = triu((won != 0) + (won.T != 0) + (tied != 0), 1).nonzero()
+    first, second = rows.astype(np.int64), columns.astype(np.int64)
+    cells = ((won, first, second), (won, second, first), (tied, first, second))
+    values = (part[a, b] if len(a) else np.zeros(0, part.dtype) for part, a, b in cells)
+    return SparseCounts.of(n, Edges(first, second, *values)), labels
+
+
+def _sum(own: Array, added: Array, size: int, mine: Any, theirs: Any) -> Array:
+    """Two arrays added at the given cells of a larger one. Decimal units keep 0.1 + 0.2 at exactly 0.3."""
+    parts = [to_amounts(part, "the counts", MAX_TOTAL) for part in (own, added)]
+    scale, top = max(part.scale for part in parts), max(own.max(initial=0), added.max(initial=0))
+    if decimal := all(part.exact for part in parts) and scale * float(top) < 2**52:
+        own, added = (part.units * int(scale // part.scale) for part in parts)
+    total = np.zeros((size,) * own.ndim, dtype=np.result_type(own, added))
+    total[mine] = own
+    total[theirs] += added
+    return Amounts(total, scale).values(total) if decimal else total
+
+
+def _add(own: Counts, added: Counts, number: Ints, n: int) -> Counts:
+    """The sum over ``n`` items, of which ``own`` has the first and ``added`` those at ``number``."""
+    if isinstance(own, DenseCounts) and isinstance(added, DenseCounts) and n <= 2 * max(own.n, added.n):
+        check_pair_count(n)
+        cells = np.s_[: own.n, : own.n], np.ix_(number, number)
+        return DenseCounts.of(_sum(own.wins, added.wins, n, *cells), _sum(own.ties, added.ties, n, *cells))
+    mine, (a, b, won, lost, tied) = own.edges, added.edges
+    a, b = number[a], number[b]
+    theirs = np.where(a < b, won, lost), np.where(a < b, lost, won), tied
+    keys = np.concatenate([mine.first * n + mine.second, np.minimum(a, b) * n + np.maximum(a, b)])
+    pairs, at = np.unique(keys, return_inverse=True)
+    sums = (
+        _sum(*parts, len(pairs), *np.split(at, [len(mine.first)]))
+        for parts in zip(mine[2:], theirs, strict=True)
+    )
+    return SparseCounts.of(n, Edges(pairs // n, pairs % n, *sums))
+
+
 class Pairwise:
     """Pairwise counts: all that most methods need to know about the voters.
 
     Parameters
     ----------
-    wins : array or data frame of shape (n_items, n_items)
+    wins : array, sparse matrix or data frame of shape (n_items, n_items)
         ``wins[i, j]`` is the weight of the voters who put ``i`` strictly before ``j``. The diagonal is
         ignored. Whole and decimal values are kept exactly.
-    ties : array or data frame of shape (n_items, n_items), optional
+    ties : array, sparse matrix or data frame of shape (n_items, n_items), optional
         The weight of the voters who tie each pair; symmetric.
     items : list, optional
         The labels; by default a frame's columns, or ``0..n_items-1``.
@@ -91,41 +114,24 @@ class Pairwise:
     """
 
     _items: tuple[Label, ...]
-    _amounts: Amounts
-    """The wins as integers, which is what the core takes."""
-    _compared: Array | int | None
-    """Each pair's wins either way plus its ties; one number if all pairs share it; None without ties."""
-    _compared_in: Amounts
+    _counts: Counts
+    _battles: Battles | None = None
+    """The single comparisons, where the counts do not tell which of them are independent."""
+    _independent = False
+    """Whether each unit of the counts is known to be a comparison of its own."""
 
     def __init__(self, wins: Any, *, ties: Any = None, items: Iterable[Label] | None = None) -> None:
+        if hasattr(wins, "tocsr"):
+            self._counts, self._items = _sparse(wins, ties, items)
+            return
         values, self._items = _square(wins, "wins", items)
-        self._amounts = to_amounts(values, "wins", ballots.MAX_TOTAL)
-        self._compared = None
-        if not self._amounts.exact:
-            self.__dict__["wins"] = frozen(values.astype(np.float64, copy=False))
         if ties is not None:
-            tied, _ = _square(ties, "ties", self._items)
-            check_amounts(tied, "ties")
-            if (tied != _mirror(tied)).any():
-                index = np.argwhere(tied != tied.T)[0].tolist()
+            ties, _ = _square(ties.toarray() if hasattr(ties, "tocsr") else ties, "ties", self._items)
+            check_amounts(ties, "ties")
+            if (ties != mirror(ties)).any():
+                index = np.argwhere(ties != ties.T)[0].tolist()
                 raise ValueError(f"{place(index, 'ties')} differs from its mirror; ties must be symmetric")
-            amounts = to_amounts(tied, "ties", ballots.MAX_TOTAL)
-            self.__dict__["ties"] = frozen(amounts.values(amounts.units))
-
-    @classmethod
-    def _from_counts(cls, items: tuple[Label, ...], wins: Amounts, compared: Ints | int, most: int) -> Self:
-        """From counted units, none above ``most``, and the units that compared each pair."""
-        pairs = cls.__new__(cls)
-        pairs._items, pairs._amounts, pairs._compared, pairs._compared_in = items, wins, compared, wins
-        if not (wins.exact and fits(wins.units, most, ballots.MAX_TOTAL)):
-            values = wins.values(wins.units)
-            pairs._amounts = (
-                to_amounts(values, "the counts", ballots.MAX_TOTAL)
-                if values.dtype.kind != "f"
-                else rounded(values, ballots.MAX_TOTAL)
-            )
-            pairs.__dict__["wins"] = frozen(values)
-        return pairs
+        self._counts = DenseCounts.of(values, ties)
 
     @classmethod
     def from_comparisons(
@@ -136,18 +142,22 @@ class Pairwise:
         draws: Any = None,
         weights: Any = None,
         items: Iterable[Label] | None = None,
-    ) -> Self:
+        voters: Iterable[Label] | None = None,
+    ) -> "Pairwise":
         """Count a log of comparisons.
 
         Parameters
         ----------
         winners, losers : lists of shape (n_comparisons,)
-            The two items of each comparison.
+            The two items of each comparison. Arguments that are Series are matched with each other by index.
         draws : list of bool of shape (n_comparisons,), optional
             True where the two drew.
-        weights : list of shape (n_comparisons,), optional
+        weights : list of shape (n_comparisons,), or dict, optional
+            A dict gives a weight for each voter.
         items : list, optional
             All the items; by default those named, sorted.
+        voters : list of shape (n_comparisons,), optional
+            Who judged each comparison. Intervals then allow for one judge's comparisons going together.
 
         Examples
         --------
@@ -156,38 +166,7 @@ class Pairwise:
         >>> pairs.probabilities[0].tolist()
         [0.5, 0.75]
         """
-        sides = as_list(winners, "winners"), as_list(losers, "losers")
-        size = len(sides[0])
-        if size != len(sides[1]) or size == 0:
-            raise ValueError(
-                f"got {size:,} winners and {len(sides[1]):,} losers; give one of each per comparison"
-            )
-        lists, seen = orders.encode(zip(*sides, strict=True))
-        if len(lists.items) != 2 * size:
-            raise TypeError("each winner and each loser must be one item, not a set")
-        if blanks := [code for code, label in enumerate(seen) if is_blank(label)]:
-            row = int(np.isin(lists.items, blanks).argmax()) // 2
-            raise ValueError(f"comparison {row + 1} has a blank side; name both items or drop it")
-        lists, labels = orders.number_items(lists, seen, items, "comparison")
-        check_pair_count(n := len(labels))
-        first, second = lists.items.astype(np.int64).reshape(-1, 2).T
-        if (first == second).any():
-            row = int((first == second).argmax())
-            raise ValueError(f"comparison {row + 1} sets {labels[first[row]]!r} against itself; drop it")
-        drawn = np.zeros(size, dtype=bool) if draws is None else numeric(draws, "draws")
-        if drawn.shape != (size,) or not np.isin(drawn, (0, 1)).all():
-            raise ValueError(f"draws must hold True or False for each of the {size:,} comparisons")
-        amounts = (
-            Amounts(np.ones(size, np.int64))
-            if weights is None
-            else to_weights(weights, size, "comparison")[1]
-        )
-        wins, met = np.zeros((2, n * n), dtype=np.int64)
-        np.add.at(wins, first * n + second, amounts.units * (drawn == 0))
-        np.add.at(met, first * n + second, amounts.units)
-        np.add.at(met, second * n + first, amounts.units)
-        counted = amounts._replace(units=wins.reshape(n, n))
-        return cls._from_counts(labels, counted, met.reshape(n, n), int(amounts.units.sum()))
+        return pairwise_of_battles(*read_battles(winners, losers, draws, weights, items, voters))
 
     @property
     def items(self) -> tuple[Label, ...]:
@@ -198,28 +177,26 @@ class Pairwise:
     def n_items(self) -> int:
         return len(self._items)
 
-    @cached_property
+    @property
+    def voters(self) -> tuple[Label, ...] | None:
+        """The judges of a log of comparisons, each once; None if the counts do not name any."""
+        return None if self._battles is None else self._battles.voters
+
+    @property
     def wins(self) -> Array:
         """The weight of the voters who put the row's item strictly before the column's."""
-        return frozen(self._amounts.values(self._amounts.units))
+        return self._counts.wins
 
-    @cached_property
+    @property
     def ties(self) -> Array:
         """The weight of the voters who tie each pair."""
-        if self._compared is None:
-            return frozen(np.zeros(self.wins.shape, self.wins.dtype))
-        wins = self._compared_in.units
-        tied = _mirror(wins)
-        tied += wins
-        np.subtract(self._compared, tied, out=tied)
-        np.fill_diagonal(tied, 0)
-        return frozen(self._compared_in.values(tied))
+        return self._counts.ties
 
     @cached_property
     def margins(self) -> Array:
         """``wins - wins.T``."""
-        losses = _mirror(self._amounts.units)
-        return frozen(self._amounts.values(np.subtract(self._amounts.units, losses, out=losses)))
+        losses = mirror(units := self._counts.matrix)
+        return frozen(self._counts.amounts.values(np.subtract(units, losses, out=losses)))
 
     @cached_property
     def probabilities(self) -> Floats:
@@ -227,23 +204,18 @@ class Pairwise:
 
         It is 0.5 on the diagonal and for a pair that was never compared.
         """
-        compared = self.wins + _mirror(self.wins) + self.ties
+        compared = self.wins + mirror(self.wins) + self.ties
         shares = np.full(compared.shape, 0.5)
         return frozen(np.divide(self.wins + self.ties / 2, compared, out=shares, where=compared > 0))
 
     @property
     def exact(self) -> bool:
         """Whether the wins are whole or decimal numbers, so that costs and proofs carry no tolerance."""
-        return self._amounts.exact
-
-    @property
-    def _slack(self) -> int:
-        """The gap, in units, at which a search may stop: half the tolerance, the rest covering rounding."""
-        return 0 if self.exact else int(TOLERANCE / 2 * int(self._amounts.units.sum()))
+        return self._counts.exact
 
     def cost(self, order: Iterable[Label]) -> int | float:
         """The weight of the comparisons that ``order``, a list of all items best first, goes against."""
-        return self._amounts.value(ballots.cost(self._amounts.units, positions(order, self._items)))
+        return self._counts.value(self._counts.cost(positions(order, self._items)))
 
     def pairwise(self) -> Self:
         """This object, so that code can call ``pairwise()`` on either data type."""
@@ -254,24 +226,13 @@ class Pairwise:
         if not isinstance(other, Pairwise):
             return NotImplemented
         items = check_items(list(dict.fromkeys(self._items + other._items)))
-        check_pair_count(len(items))
         position = {label: index for index, label in enumerate(items)}
-        theirs = np.ix_(*[[position[label] for label in other._items]] * 2)
-
-        def merge(own: Array, added: Array, name: str) -> Array:
-            # Adding in decimal units keeps 0.1 + 0.2 at exactly 0.3.
-            parts = [to_amounts(part, name, ballots.MAX_TOTAL) for part in (own, added)]
-            scale = max(part.scale for part in parts)
-            decimal = all(part.exact for part in parts) and scale * float(max(own.max(), added.max())) < 2**52
-            if decimal:
-                own, added = (part.units * int(scale // part.scale) for part in parts)
-            total = np.zeros((len(items),) * 2, dtype=np.result_type(own, added))
-            total[: len(own), : len(own)] = own
-            total[theirs] += added
-            return Amounts(total, scale).values(total) if decimal else total
-
-        wins, ties = merge(self.wins, other.wins, "wins"), merge(self.ties, other.ties, "ties")
-        return Pairwise(wins, ties=ties, items=items)
+        number = np.array([position[label] for label in other._items])
+        total = build_pairwise(items, _add(self._counts, other._counts, number, len(items)))
+        total._independent = self._independent and other._independent
+        if self._battles and other._battles and self.voters and other.voters:
+            total._battles = self._battles.joined(other._battles, number)
+        return total
 
     def __radd__(self, other: object) -> "Pairwise":
         """Lets ``sum`` start from 0."""
@@ -280,9 +241,49 @@ class Pairwise:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Pairwise):
             return NotImplemented
-        same_wins = self._items == other._items and np.array_equal(self.wins, other.wins)
-        return same_wins and np.array_equal(self.ties, other.ties)
+        if self is other or self._items != other._items:
+            return self is other
+        if isinstance(self._counts, DenseCounts) and isinstance(other._counts, DenseCounts):
+            return np.array_equal(self.wins, other.wins) and np.array_equal(self.ties, other.ties)
+        return all(map(np.array_equal, self._counts.edges, other._counts.edges))
 
     def __repr__(self) -> str:
-        total = self._amounts.value(int(self._amounts.units.sum()))
+        total = self._counts.value(self._counts.total)
         return f"<Pairwise: {count(self.n_items, 'item')}, {count(total, 'decided comparison')}>"
+
+
+def counts_of(pairs: Pairwise) -> Counts:
+    return pairs._counts
+
+
+def battles_of(pairs: Pairwise) -> Battles | None:
+    """The log behind the counts, if it names judges or has weights that are not whole."""
+    return pairs._battles
+
+
+def is_independent(pairs: Pairwise) -> bool:
+    """Whether the counts are known to be of single comparisons, with no judge behind several."""
+    return pairs._independent
+
+
+def build_pairwise(items: tuple[Label, ...], counts: Counts) -> Pairwise:
+    pairs = Pairwise.__new__(Pairwise)
+    pairs._items, pairs._counts = items, counts
+    return pairs
+
+
+def pairwise_of_battles(items: tuple[Label, ...], battles: Battles) -> Pairwise:
+    pairs = build_pairwise(items, battles.counts(len(items)))
+    pairs._independent = battles.judges is None and (
+        battles.weights is None or battles.weights.dtype.kind == "i"
+    )
+    pairs._battles = None if pairs._independent else battles
+    return pairs
+
+
+def select_pair_items(pairs: Pairwise, kept: Ints) -> Pairwise:
+    """The counts among the items at these positions, which rise."""
+    part = build_pairwise(tuple(pairs.items[at] for at in kept.tolist()), pairs._counts.select(kept))
+    part._independent = pairs._independent
+    part._battles = pairs._battles and pairs._battles.select(kept, pairs.n_items)
+    return part

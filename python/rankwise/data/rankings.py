@@ -1,21 +1,24 @@
 """`Rankings`: the ballots of many voters over one set of items."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cached_property
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 
-from rankwise._core import ballots
+from rankwise._core.ballots import first_repeat
 from rankwise._display import count
 from rankwise._errors import Cure, InputError, Option
-from rankwise._job import Job, threads
+from rankwise._job import threads
 from rankwise._types import Array, Ints, Label, Unranked
 from rankwise.data import arrays, storage
 from rankwise.data import orders as order_lists
-from rankwise.data.amounts import Amounts, to_weights
-from rankwise.data.labels import frozen
-from rankwise.data.pairwise import Pairwise, check_pair_count
+from rankwise.data.amounts import to_weights
+from rankwise.data.ballots import Ballots
+from rankwise.data.labels import as_list, frozen
+from rankwise.data.named import by_label, voter_names
+from rankwise.data.pairwise import Pairwise, build_pairwise
 from rankwise.data.storage import Lists
 
 CONSTRUCTORS = (
@@ -51,65 +54,13 @@ class Rankings:
     """
 
     _items: tuple[Label, ...]
-    _stored: Array | Lists
-    _listed: int
-    """How many cells of the voters x items table are ranked."""
-    _unranked: Unranked | None
-    _amounts: Amounts | None
-    """The weights as integers; None if each is 1."""
+    _ballots: Ballots
+    _voters: Any
+    """The ballots' labels, as a tuple or a pandas index; None if they have none."""
     _counted: Pairwise | None
 
     def __init__(self, *_: object, **__: object) -> None:
         raise TypeError(f"say what the data mean with {CONSTRUCTORS}")
-
-    @classmethod
-    def _build(
-        cls,
-        stored: Array | Lists,
-        listed: int,
-        items: tuple[Label, ...],
-        weights: Any,
-        unranked: Unranked | None,
-    ) -> Self:
-        check_unranked(unranked)
-        votes = cls.__new__(cls)
-        votes._stored, votes._listed, votes._items, votes._unranked = stored, listed, items, unranked
-        votes._amounts = votes._counted = None
-        if len(votes) == 0 or not items:
-            raise ValueError(f"there are no {'items' if len(votes) else 'ballots'}; give at least one")
-        if unranked is None and not votes.is_complete:
-            ballot = int((votes._sizes < len(items)).argmax())
-            raise InputError(
-                f"ballot {ballot + 1} ranks {votes._sizes[ballot]:,} of the {len(items):,} items",
-                *unranked_cures(),
-            )
-        if weights is not None:
-            votes.__dict__["weights"], votes._amounts = to_weights(weights, len(votes), "ballot")
-        return votes
-
-    @classmethod
-    def _from_lists(
-        cls, lists: Lists, items: tuple[Label, ...], weights: Any, unranked: Unranked | None
-    ) -> Self:
-        """From positions in ``items``, with levels that never fall within a ballot."""
-        if repeat := ballots.first_repeat(lists, len(items)):
-            raise ValueError(
-                f"ballot {repeat[0] + 1} lists {items[repeat[1]]!r} twice; each item may appear once"
-            )
-        return cls._build(lists, len(lists.items), items, weights, unranked)
-
-    @classmethod
-    def _from_table(
-        cls,
-        values: Array,
-        name: str,
-        items: tuple[Label, ...],
-        weights: Any,
-        unranked: Unranked | None,
-        flip: Any,
-    ) -> Self:
-        levels, missing = storage.to_levels(values, name, flip) if values.size else (values, 0)
-        return cls._build(levels, values.size - missing, items, weights, unranked)
 
     @classmethod
     def from_orders(
@@ -119,7 +70,8 @@ class Rankings:
         items: Iterable[Label] | None = None,
         weights: Any = None,
         unranked: Unranked | None = None,
-    ) -> Self:
+        voters: Iterable[Label] | None = None,
+    ) -> "Rankings":
         """From ballots that list items, best first.
 
         Parameters
@@ -128,10 +80,12 @@ class Rankings:
             One list or row per ballot. A set inside it is a tie; blanks (None, NaN, "") are skipped.
         items : list, optional
             All the items; by default those named, sorted.
-        weights : list of shape (n_ballots,), optional
-            How many voters each ballot stands for.
+        weights : list of shape (n_ballots,), dict or Series, optional
+            How many voters each ballot stands for. A dict or a Series is matched with `voters` by label.
         unranked : {"last", "unknown"}, optional
             What it means that a ballot leaves an item out. Needed only if one does.
+        voters : list, optional
+            A label for each ballot; by default the index of a pandas frame, or ``0..n_ballots-1``.
 
         Examples
         --------
@@ -140,7 +94,12 @@ class Rankings:
         [[2, 1, 3], [1, 3, 1]]
         """
         lists, labels = order_lists.number_items(*order_lists.encode(orders), items)
-        return cls._from_lists(lists, labels, weights, unranked)
+        if repeat := first_repeat(lists, len(labels)):
+            raise ValueError(
+                f"ballot {repeat[0] + 1} lists {labels[repeat[1]]!r} twice; each item may appear once"
+            )
+        names = voter_names(orders, voters, len(lists.offsets) - 1)
+        return build_rankings(lists, len(lists.items), labels, weights, unranked, names)
 
     @classmethod
     def from_ranks(
@@ -150,7 +109,8 @@ class Rankings:
         items: Iterable[Label] | None = None,
         weights: Any = None,
         unranked: Unranked | None = None,
-    ) -> Self:
+        voters: Iterable[Label] | None = None,
+    ) -> "Rankings":
         """From a table of places, one row per ballot and one column per item.
 
         Parameters
@@ -159,7 +119,7 @@ class Rankings:
             Lower is better, with any base, gaps and ties; NaN is unranked. Rows may be dicts.
         items : list, optional
             The labels of the columns; for a frame, the columns to use.
-        weights, unranked
+        weights, unranked, voters
             As in `from_orders`.
 
         Examples
@@ -169,12 +129,19 @@ class Rankings:
         [('b', 'a', 'c')]
         """
         values, labels = arrays.matrix(ranks, "ranks", items)
-        return cls._from_table(values, "ranks", labels, weights, unranked, None)
+        names = voter_names(ranks, voters, len(values))
+        return rankings_of_table(values, "ranks", labels, weights, unranked, None, names)
 
     @classmethod
     def from_scores(
-        cls, scores: Any, *, higher_is_better: Any, items: Iterable[Label] | None = None, weights: Any = None
-    ) -> Self:
+        cls,
+        scores: Any,
+        *,
+        higher_is_better: Any,
+        items: Iterable[Label] | None = None,
+        weights: Any = None,
+        voters: Iterable[Label] | None = None,
+    ) -> "Rankings":
         """From a table of scores, one row per voter (a benchmark, say) and one column per item.
 
         Parameters
@@ -182,7 +149,8 @@ class Rankings:
         scores : lists, array or data frame of shape (n_ballots, n_items)
             Equal scores tie. A missing score is unknown: that voter compares the item with nothing.
         higher_is_better : bool, or one per row
-        items, weights
+            A dict or a Series is matched with `voters` by label.
+        items, weights, voters
             As in `from_ranks`.
 
         Examples
@@ -193,7 +161,9 @@ class Rankings:
         [(0, 1), (1, 0)]
         """
         values, labels = arrays.matrix(scores, "scores", items)
-        flags = np.asarray(higher_is_better)
+        names = voter_names(scores, voters, len(values))
+        rows = range(len(values)) if names is None else names
+        flags = np.asarray(by_label(higher_is_better, rows, "higher_is_better", "voter"))
         if flags.dtype != bool:
             raise TypeError(
                 f"higher_is_better must be True, False or a list of them, not {higher_is_better!r}"
@@ -202,9 +172,8 @@ class Rankings:
             raise ValueError(
                 f"higher_is_better has {flags.size} flags for {len(values)} rows; give one per row"
             )
-        return cls._from_table(
-            values, "scores", labels, weights, "unknown", np.broadcast_to(flags, len(values))
-        )
+        flip = np.broadcast_to(flags, len(values))
+        return rankings_of_table(values, "scores", labels, weights, "unknown", flip, names)
 
     @property
     def items(self) -> tuple[Label, ...]:
@@ -217,12 +186,18 @@ class Rankings:
 
     def __len__(self) -> int:
         """The number of ballots, whatever their weights."""
-        return len(self._stored.offsets) - 1 if isinstance(self._stored, Lists) else len(self._stored)
+        return len(self._ballots)
+
+    @cached_property
+    def voters(self) -> tuple[Label, ...]:
+        """The label of each ballot: a task, a judge or a run. Without labels they are ``0..n_ballots-1``."""
+        return tuple(range(len(self)) if self._voters is None else as_list(self._voters, "voters"))
 
     @property
     def n_voters(self) -> int | float:
         """The sum of the weights."""
-        return len(self) if self._amounts is None else self._amounts.value(int(self._amounts.units.sum()))
+        amounts = self._ballots.amounts
+        return len(self) if amounts is None else amounts.value(int(amounts.units.sum()))
 
     @cached_property
     def weights(self) -> Array:
@@ -232,45 +207,20 @@ class Rankings:
     @property
     def unranked(self) -> Unranked | None:
         """What it means that a ballot leaves an item out."""
-        return self._unranked
+        return self._ballots.unranked
 
     @property
     def is_complete(self) -> bool:
         """Whether every ballot ranks every item."""
-        return self._listed == len(self) * len(self._items)
+        return self._ballots.complete
 
     @cached_property
     def has_ties(self) -> bool:
         """Whether a ballot ties two items that it ranks."""
-        offsets, _, levels = self._lists
+        offsets, _, levels = self._ballots.lists
         level_with_last = np.concatenate([[False], levels[1:] == levels[:-1], [False]])
         level_with_last[offsets] = False
         return bool(level_with_last.any())
-
-    @cached_property
-    def _lists(self) -> Lists:
-        """The ballots as lists, whichever way they are stored."""
-        return self._stored if isinstance(self._stored, Lists) else Lists(*ballots.to_lists(self._stored))
-
-    @cached_property
-    def _levels(self) -> Array:
-        """The ballots as dense levels, whichever way they are stored."""
-        return (
-            storage.to_dense(self._stored, self.n_items) if isinstance(self._stored, Lists) else self._stored
-        )
-
-    @cached_property
-    def _sizes(self) -> Ints:
-        """How many items each ballot ranks."""
-        if isinstance(self._stored, Lists):
-            return np.diff(self._stored.offsets)
-        return np.asarray((self._stored != storage.unranked_level(self._stored)).sum(axis=1))
-
-    def _places(self) -> Ints:
-        """Ranks in which the items left out share the place after the ranked ones."""
-        places = np.empty(self._levels.shape, dtype=np.int64)
-        ballots.to_ranks(self._levels, places, Job(threads()))
-        return places
 
     @cached_property
     def ranks(self) -> Array:
@@ -279,47 +229,41 @@ class Rankings:
         Places start at 1, and tied items share the best of theirs (1, 1, 3). The array is int64, or float64
         with NaN if a ballot leaves an item out.
         """
+        places, levels = self._ballots.places(), self._ballots.levels
         if self.is_complete:
-            return frozen(self._places())
-        return frozen(np.where(self._levels == storage.unranked_level(self._levels), np.nan, self._places()))
+            return frozen(places)
+        return frozen(np.where(levels == storage.unranked_level(levels), np.nan, places))
 
     @property
     def orders(self) -> list[tuple[Any, ...]]:
         """Each ballot's items, best first, with a frozenset for each tie."""
-        return order_lists.decode(self._lists, self._items, self.has_ties)
+        return order_lists.decode(self._ballots.lists, self._items, self.has_ties)
 
-    def __getitem__(self, index: Any) -> Self:
+    def __getitem__(self, index: Any) -> "Rankings":
         """The ballots at a position, a slice, a list of positions or a mask."""
         if isinstance(index, int | np.integer) and not isinstance(index, bool):
             rows = np.array([range(len(self))[index]])
         else:
             rows = np.atleast_1d(np.arange(len(self))[index])
-        stored = self._stored.take(rows) if isinstance(self._stored, Lists) else self._stored[rows]
-        listed = len(rows) * self.n_items if self.is_complete else int(self._sizes[rows].sum())
-        weights = None if self._amounts is None else self.weights[rows]
-        return self._build(stored, listed, self._items, weights, self._unranked)
+        own, names = self._ballots, self._voters
+        stored = own.stored.take(rows) if isinstance(own.stored, Lists) else own.stored[rows]
+        listed = len(rows) * self.n_items if self.is_complete else int(own.sizes[rows].sum())
+        if names is not None:
+            names = tuple(map(names.__getitem__, rows.tolist())) if isinstance(names, tuple) else names[rows]
+        weights = self.weights[rows] if own.weighted else None
+        return build_rankings(stored, listed, self._items, weights, self.unranked, names)
 
-    def with_weights(self, weights: Any) -> Self:
-        """The same ballots with other weights."""
-        return self._build(self._stored, self._listed, self._items, weights, self._unranked)
+    def with_weights(self, weights: Any) -> "Rankings":
+        """The same ballots with other weights. A dict or a Series is matched with `voters` by label."""
+        own = self._ballots
+        return build_rankings(own.stored, own.listed, self._items, weights, self.unranked, self._voters)
 
     def pairwise(self, *, n_jobs: int | None = None) -> Pairwise:
         """The pairwise counts. With ``unranked="last"``, two items that a ballot leaves out are tied."""
         if n_jobs is not None:
             threads(n_jobs)  # A wrong value is refused even where the counts are at hand.
         if self._counted is None:
-            check_pair_count(n := self.n_items)
-            sparse = self._listed < storage.SPARSE_SHARE * len(self) * n
-            gaps = self._unranked == "unknown" and not self.is_complete
-            units = None if self._amounts is None else self._amounts.units
-            total = len(self) if units is None else int(units.sum())
-            wins, compared = np.zeros((n, n), dtype=np.int64), np.zeros(n * n if gaps else 0, dtype=np.int64)
-            stored = self._lists if sparse else self._levels
-            ballots.count_pairs(stored, units, wins, compared, Job(threads(n_jobs)))
-            counted = Amounts(wins) if self._amounts is None else self._amounts._replace(units=wins)
-            self._counted = Pairwise._from_counts(
-                self._items, counted, compared.reshape(n, n) if gaps else total, total
-            )
+            self._counted = build_pairwise(self._items, self._ballots.count(n_jobs))
         return self._counted
 
     def __eq__(self, other: object) -> bool:
@@ -328,11 +272,73 @@ class Rankings:
             return NotImplemented
         return (
             self._items == other._items
-            and (self.is_complete or self._unranked == other._unranked)
+            and (self.is_complete or self.unranked == other.unranked)
             and np.array_equal(self.weights, other.weights)
             and self.orders == other.orders
         )
 
     def __repr__(self) -> str:
         parts = [count(self.n_voters, "voter"), count(self.n_items, "item")]
-        return f"<Rankings: {', '.join(parts)}{'' if self.is_complete else f', unranked={self._unranked!r}'}>"
+        return f"<Rankings: {', '.join(parts)}{'' if self.is_complete else f', unranked={self.unranked!r}'}>"
+
+
+def ballots_of(votes: Rankings) -> Ballots:
+    return votes._ballots
+
+
+def has_named_voters(votes: Rankings) -> bool:
+    """Whether the ballots have names, as tasks and judges do, and not just row numbers."""
+    return votes._voters is not None and isinstance(votes._voters[0], str)
+
+
+def _wrap(ballots: Ballots, items: tuple[Label, ...], voters: Any) -> Rankings:
+    votes = Rankings.__new__(Rankings)
+    votes._ballots, votes._items, votes._voters, votes._counted = ballots, items, voters, None
+    return votes
+
+
+def select_ballot_items(votes: Rankings, kept: Ints) -> Rankings:
+    """The same voters, over the items at these positions."""
+    part = _wrap(votes._ballots.select(kept), tuple(votes.items[at] for at in kept.tolist()), votes._voters)
+    part.__dict__["weights"] = votes.weights
+    return part
+
+
+def build_rankings(
+    stored: Array | Lists,
+    listed: int,
+    items: tuple[Label, ...],
+    weights: Any,
+    unranked: Unranked | None,
+    voters: Any = None,
+) -> Rankings:
+    """From a stored form in which no ballot lists an item twice, and a tuple of the ballots' labels."""
+    check_unranked(unranked)
+    ballots = Ballots(stored, listed, len(items), unranked)
+    if len(ballots) == 0 or not items:
+        raise ValueError(f"there are no {'items' if len(ballots) else 'ballots'}; give at least one")
+    if unranked is None and not ballots.complete:
+        short = int((ballots.sizes < len(items)).argmax())
+        ranked = f"ranks {ballots.sizes[short]:,} of the {len(items):,} items"
+        raise InputError(f"ballot {short + 1} {ranked}", *unranked_cures())
+    if weights is None:
+        return _wrap(ballots, items, voters)
+    weights = by_label(weights, range(len(ballots)) if voters is None else voters, "weights", "voter")
+    values, amounts = to_weights(weights, len(ballots), "ballot")
+    votes = _wrap(replace(ballots, amounts=amounts), items, voters)
+    votes.__dict__["weights"] = values
+    return votes
+
+
+def rankings_of_table(
+    values: Array,
+    name: str,
+    items: tuple[Label, ...],
+    weights: Any,
+    unranked: Unranked | None,
+    flip: Any,
+    voters: Any = None,
+) -> Rankings:
+    """From numbers where lower is better, except in the rows that ``flip`` flags."""
+    levels, missing = storage.to_levels(values, name, flip) if values.size else (values, 0)
+    return build_rankings(levels, values.size - missing, items, weights, unranked, voters)

@@ -45,6 +45,14 @@ class Lists(NamedTuple):
         entries = np.arange(offsets[-1]) + np.repeat(self.offsets[rows] - offsets[:-1], sizes)
         return Lists(offsets, self.items[entries], self.levels[entries])
 
+    def pairs(self) -> tuple[Ints, Ints, Ints]:
+        """For every two entries of one ballot: the ballot, the earlier entry and the later one."""
+        sizes = np.diff(self.offsets)
+        ballot = np.repeat(np.arange(len(sizes)), sizes)
+        later = self.offsets[ballot + 1] - np.arange(len(ballot)) - 1
+        first = np.repeat(np.arange(len(ballot)), later)
+        return ballot[first], first, first + 1 + np.arange(len(first)) - (np.cumsum(later) - later)[first]
+
 
 def unranked_level(levels: Array) -> int:
     return int(np.iinfo(levels.dtype).max)

@@ -11,7 +11,7 @@ from rankwise._job import Job, threads
 from rankwise._types import Array, Ints, Label, Unranked
 from rankwise.data import arrays, storage
 from rankwise.data.labels import check_items, check_size
-from rankwise.data.rankings import Rankings, check_unranked, unranked_cures
+from rankwise.data.rankings import Rankings, ballots_of, check_unranked, unranked_cures
 
 MAX_CELLS = 1 << 31
 """The largest array that a distance matrix or an embedding may fill: 16 GiB."""
@@ -100,7 +100,7 @@ def read(ranks: Any, name: str, unranked: Unranked | None) -> Rows:
     """An array, frame, mapping, series, `Rankings` or result with ``ranks`` and ``items``."""
     check_unranked(unranked)
     if isinstance(ranks, Rankings):
-        return _from_levels(ranks._levels, name, False, ranks.items, unranked or ranks.unranked)
+        return _from_levels(ballots_of(ranks).levels, name, False, ranks.items, unranked or ranks.unranked)
     ranks, items = (ranks, None) if type(ranks) is np.ndarray else _labelled(ranks, name)
     values, single = as_table(ranks, name, "ranks")
     if values.shape[1] == 0:

@@ -9,7 +9,7 @@ from rankwise._core import ballots, batch, codes
 from rankwise._job import Job, Run, steps, threads
 from rankwise._options import seed_of
 from rankwise._types import Floats, Ints, RandomState, Unranked
-from rankwise.data.pairwise import check_pair_count
+from rankwise.data.counts import check_pair_count
 from rankwise.distances.rows import as_table, check_cells, contiguous, read
 from rankwise.embeddings.vectors import refuse
 

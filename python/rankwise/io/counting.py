@@ -7,9 +7,10 @@ from typing import Any, Self
 import numpy as np
 
 from rankwise._types import Label
+from rankwise.data.counts import check_pair_count
 from rankwise.data.inputs import Data
-from rankwise.data.pairwise import Pairwise, check_pair_count
-from rankwise.data.rankings import UNRANKED_MEANINGS, Rankings
+from rankwise.data.pairwise import Pairwise
+from rankwise.data.rankings import UNRANKED_MEANINGS, Rankings, ballots_of, build_rankings
 from rankwise.io.account import Tally, listing
 
 UNSEEN = (("unseen", 1), ("unseen", 2))
@@ -46,8 +47,14 @@ class Counts:
             if isinstance(data, Rankings):
                 counts.complete = data.unranked is None
                 if items_vary and data.unranked == "last":
-                    weights = None if data._amounts is None else data.weights
-                    data = Rankings._build(data._lists, data._listed, (*data.items, *UNSEEN), weights, "last")
+                    weights = data.weights if ballots_of(data).weighted else None
+                    data = build_rankings(
+                        ballots_of(data).lists,
+                        ballots_of(data).listed,
+                        (*data.items, *UNSEEN),
+                        weights,
+                        "last",
+                    )
                 data = data.pairwise(n_jobs=n_jobs)
             counts.groups[name] = data
         return counts

@@ -8,9 +8,10 @@ from rankwise._core import formats
 from rankwise._display import count
 from rankwise._job import Job
 from rankwise._types import Unranked
+from rankwise.data.counts import MAX_PAIRWISE_ITEMS
 from rankwise.data.labels import MAX_ITEMS, check_items
-from rankwise.data.pairwise import MAX_PAIRWISE_ITEMS, Pairwise
-from rankwise.data.rankings import Rankings
+from rankwise.data.pairwise import Pairwise
+from rankwise.data.rankings import Rankings, ballots_of, build_rankings
 from rankwise.data.storage import Lists
 
 
@@ -25,7 +26,7 @@ def parse_preflib(text: str, unranked: Unranked | None, notes: list[str]) -> Ran
         )
         if shared := sum(used for name, used in uses.items() if name and used > 1):
             notes.append(f"{count(shared, 'item')} share a name, and are told apart by their numbers")
-    return Rankings._build(Lists(*lists), len(lists[1]), items, counts, unranked)
+    return build_rankings(Lists(*lists), len(lists[1]), items, counts, unranked)
 
 
 def parse_lolib(text: str) -> Pairwise:
@@ -37,12 +38,12 @@ def preflib_text(votes: Rankings, file_name: str, kind: str | None) -> str:
     """The file's text, of the given type or else the narrowest that holds the ballots."""
     if votes.weights.dtype.kind == "f":
         raise ValueError("PrefLib holds whole numbers of voters; write CSV to keep fractional weights")
-    lists = votes._lists
+    lists = ballots_of(votes).lists
     if kind in ("soc", "toc") and not votes.is_complete:
         if votes.unranked != "last":
             raise ValueError(f"a .{kind} file cannot leave items out; write .{kind[:2]}i")
-        votes = Rankings.from_ranks(votes._places(), items=votes.items, weights=votes.weights)
-        lists = votes._lists
+        votes = Rankings.from_ranks(ballots_of(votes).places(), items=votes.items, weights=votes.weights)
+        lists = ballots_of(votes).lists
     if kind in ("soc", "soi") and votes.has_ties:
         raise ValueError(f"a .{kind} file cannot hold ties, nor items that share the last place; write .toi")
     kind = kind or f"{'t' if votes.has_ties else 's'}o{'c' if votes.is_complete else 'i'}"

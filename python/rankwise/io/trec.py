@@ -10,7 +10,7 @@ from rankwise._core import formats
 from rankwise._types import Unranked
 from rankwise.data.inputs import Data
 from rankwise.data.labels import as_list, check_items
-from rankwise.data.rankings import UNRANKED_MEANINGS, Rankings
+from rankwise.data.rankings import UNRANKED_MEANINGS, build_rankings
 from rankwise.data.storage import Lists
 from rankwise.io.account import Tally, listing
 from rankwise.io.plan import by_group
@@ -62,7 +62,7 @@ class Runs:
                 raise ValueError(
                     f"the runs rank different documents for topic {topic}; pass {UNRANKED_MEANINGS}"
                 )
-            groups[topic] = Rankings._build(lists, len(lists.items), tuple(sorted(names)), None, unranked)
+            groups[topic] = build_rankings(lists, len(lists.items), tuple(sorted(names)), None, unranked)
             tally.voters += len(ballots)
         tally.notes.append("each run is ordered by its scores, highest first; its rank column is not used")
         return groups

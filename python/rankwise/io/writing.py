@@ -14,7 +14,7 @@ from rankwise._options import one_of
 from rankwise._types import Array
 from rankwise.data.labels import check_items
 from rankwise.data.pairwise import Pairwise
-from rankwise.data.rankings import Rankings
+from rankwise.data.rankings import Rankings, ballots_of
 from rankwise.io.output import FilePath, write_text
 from rankwise.io.preflib import preflib_text
 from rankwise.io.reading import read
@@ -69,7 +69,7 @@ def _orders_text(votes: Rankings, separator: str) -> str:
 
     if votes.has_ties:
         raise ValueError('a column for each choice cannot hold ties; write layout="ranks"')
-    names, (offsets, items, _) = _names(votes.items), votes._lists
+    names, (offsets, items, _) = _names(votes.items), ballots_of(votes).lists
     if marks := [name for name in names if is_mark(name)]:
         raise ValueError(f'the item "{marks[0]}" would be read as a skipped choice; write layout="ranks"')
     sizes = np.diff(offsets)

@@ -13,7 +13,7 @@ from rankwise._types import Array, Floats, Label
 from rankwise.data import arrays
 from rankwise.data.amounts import check_amounts
 from rankwise.data.labels import frozen, positions
-from rankwise.data.rankings import Rankings
+from rankwise.data.rankings import Rankings, ballots_of, rankings_of_table
 
 MAX_LABELS = 1_000
 """Models hold a number for each pair of labels."""
@@ -116,11 +116,11 @@ def _ballots(y: Any) -> Rankings:
         )
         return Rankings.from_ranks(ranks, items=y[0].items, weights=weights, unranked="unknown")
     values, labels = arrays.matrix(y, "y", None)
-    return Rankings._from_table(values, "y", labels, None, "unknown", None)
+    return rankings_of_table(values, "y", labels, None, "unknown", None)
 
 
 def _ranks(votes: Rankings) -> Floats:
-    places = votes._places() if votes.unranked == "last" else votes.ranks
+    places = ballots_of(votes).places() if votes.unranked == "last" else votes.ranks
     return np.array(places, dtype=np.float64, order="C")
 
 

@@ -11,7 +11,7 @@ from rankwise._types import Array, Floats, Label, RandomState
 from rankwise.data import storage
 from rankwise.data.inputs import as_rankings
 from rankwise.data.labels import check_items, positions, sort_labels
-from rankwise.data.rankings import Rankings
+from rankwise.data.rankings import Rankings, build_rankings
 
 
 class Model(Tabular):
@@ -81,4 +81,4 @@ def draw_ballots(size: int, items: tuple[Label, ...], places: Callable[[int], Ar
     step = max(1, storage.CHUNK_CELLS // n)
     for start in range(0, size, step):
         levels[start : start + step] = places(min(step, size - start))
-    return Rankings._build(levels, size * n, items, None, None)
+    return build_rankings(levels, size * n, items, None, None)

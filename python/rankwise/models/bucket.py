@@ -12,10 +12,10 @@ from rankwise._types import Array, Floats, Label
 from rankwise.buckets import best, project
 from rankwise.buckets.order import as_order
 from rankwise.data import storage
+from rankwise.data.counts import check_pair_count
 from rankwise.data.inputs import as_rankings
 from rankwise.data.labels import frozen
-from rankwise.data.pairwise import check_pair_count
-from rankwise.data.rankings import Rankings
+from rankwise.data.rankings import Rankings, ballots_of
 from rankwise.models.base import Model, draw_ballots, items_of, located
 
 
@@ -98,7 +98,9 @@ class BucketDistribution(Model):
 
         def places(count: int) -> Array:
             if voters is not None:
-                return voters._levels[random.choice(len(voters), count, p=voters.weights / voters.n_voters)]
+                return ballots_of(voters).levels[
+                    random.choice(len(voters), count, p=voters.weights / voters.n_voters)
+                ]
             shuffled = random.permuted(np.broadcast_to(np.arange(n), (count, n)), axis=1)
             return storage.to_levels(np.ascontiguousarray(self._tiers * n + shuffled), "places")[0]
 

@@ -13,7 +13,7 @@ from rankwise.consensus.kemeny import kemeny
 from rankwise.data.arrays import numeric
 from rankwise.data.inputs import as_rankings
 from rankwise.data.labels import frozen, positions, ranks_of
-from rankwise.data.rankings import Rankings
+from rankwise.data.rankings import Rankings, ballots_of
 from rankwise.models import geometric
 from rankwise.models.base import located
 from rankwise.models.mallows import Centered
@@ -172,7 +172,7 @@ class GeneralizedMallows(Centered):
         return model
 
     def _log_prob(self, votes: Rankings) -> Floats:
-        center, lists = located(self.center, _strict(votes)), votes._lists
+        center, lists = located(self.center, _strict(votes)), ballots_of(votes).lists
         phi = np.append(self._stages, 1.0)[ranks_of(center) - 1]
         logs = geometric.log_power(phi[lists.items], core.setbacks(lists, center, Job(threads())))
         constant = geometric.log_normalizer(self._stages, self._choices()).sum()

@@ -9,9 +9,9 @@ from rankwise._core import models as core
 from rankwise._job import Job, threads
 from rankwise._types import Floats
 from rankwise.data.inputs import as_rankings
-from rankwise.data.rankings import Rankings
+from rankwise.data.pairwise import counts_of
+from rankwise.data.rankings import Rankings, ballots_of
 from rankwise.models.newton import Local
-from rankwise.models.profile import profile_of, tie_sizes, unit_of
 from rankwise.models.scored import Worths, choose_prior
 
 
@@ -21,7 +21,7 @@ class _Likelihood:
     job: Job
 
     def __call__(self, scores: Floats) -> Local:
-        profile, unit = profile_of(self.votes), unit_of(self.votes)
+        profile, unit = ballots_of(self.votes).profile, ballots_of(self.votes).unit
         logs, sums = core.luce_pass(profile, scores, None, self.job)
         return Local(
             float((logs * self.votes.weights).sum()),
@@ -70,7 +70,10 @@ class PlackettLuce(Worths):
         n_jobs : int, optional
         """
         votes = as_rankings(votes, "PlackettLuce.fit")
-        prior = choose_prior(prior, votes.pairwise(n_jobs=n_jobs).wins, votes.weights, votes.items)
+        edges = counts_of(votes.pairwise(n_jobs=n_jobs)).edges
+        prior = choose_prior(
+            prior, edges._replace(tied=np.zeros_like(edges.tied)), votes.weights, votes.items
+        )
         return cls._fitted(votes.items, _Likelihood(votes, Job(threads(n_jobs))), prior)
 
     def _sample(self, size: int, seed: int) -> Rankings:
@@ -78,16 +81,16 @@ class PlackettLuce(Worths):
         return self._noisy_ballots(size, lambda shape: random.gumbel(size=shape))
 
     def _log_prob(self, votes: Rankings) -> Floats:
-        scores, lists = self._scores_for(votes), votes._lists
-        profile = profile_of(votes)
+        scores, lists = self._scores_for(votes), ballots_of(votes).lists
+        profile = ballots_of(votes).profile
         if votes.has_ties:
             # A tie at the very bottom says nothing, and so needs no sum over its orders.
-            ballot, size = tie_sizes(lists)
+            ballot, size = ballots_of(votes).tie_sizes()
             ends = lists.offsets[ballot + 1]
             bottom = lists.levels[ends - size] == lists.levels[ends - 1]
             bottom[1:] &= ballot[1:] != ballot[:-1]
             if profile.last:
-                bottom &= votes._sizes[ballot] == votes.n_items
+                bottom &= ballots_of(votes).sizes[ballot] == votes.n_items
             if not bottom.all():
                 raise ValueError(
                     f"ballot {ballot[bottom.argmin()] + 1} has a tie above other items, whose Plackett-Luce "

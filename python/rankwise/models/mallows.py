@@ -11,13 +11,12 @@ from rankwise._job import Job, threads
 from rankwise._options import real
 from rankwise._types import Array, Floats, Label
 from rankwise.consensus.kemeny import kemeny
+from rankwise.data.counts import check_pair_count
 from rankwise.data.inputs import as_rankings
 from rankwise.data.labels import as_list, frozen, positions, ranks_of
-from rankwise.data.pairwise import check_pair_count
-from rankwise.data.rankings import Rankings
+from rankwise.data.rankings import Rankings, ballots_of
 from rankwise.models import geometric
 from rankwise.models.base import Model, draw_ballots, items_of, located
-from rankwise.models.profile import has_unknowns, tie_sizes
 
 MAX_SAMPLED_ITEMS = 100_000
 """One draw takes time up to the square of the items: a few tenths of a second here."""
@@ -81,7 +80,7 @@ class Centered(Model):
 
 
 def _without_unknowns(votes: Rankings) -> Rankings:
-    if has_unknowns(votes):
+    if ballots_of(votes).has_unknowns:
         raise ValueError(
             'the Mallows likelihood of a ballot over a subset (unranked="unknown") is intractable; '
             "use complete or top-k ballots, or PlackettLuce"
@@ -91,7 +90,7 @@ def _without_unknowns(votes: Rankings) -> Rankings:
 
 def _distances(votes: Rankings, center: list[int]) -> Floats:
     """The pairs that each ballot puts strictly against the centre."""
-    lists, sizes = votes._lists, votes._sizes
+    lists, sizes = ballots_of(votes).lists, ballots_of(votes).sizes
     swaps = core.setbacks(lists, center, Job(threads())).astype(np.int64)
     # A listed item also passes the unlisted ones that are earlier in the centre.
     swaps += (ranks_of(center) - 1)[lists.items]
@@ -162,12 +161,14 @@ class Mallows(Centered):
         weights, n = votes.weights / votes.n_voters, votes.n_items
         observed = _distances(votes, positions(order, votes.items, "center")) @ weights
         # The swaps inside a tie, or among the unlisted items, are not seen: their stages do not count.
-        ballot, size = tie_sizes(votes._lists)
-        groups = np.bincount(size, weights[ballot], n + 1) + np.bincount(n - votes._sizes, weights, n + 1)
+        ballot, size = ballots_of(votes).tie_sizes()
+        groups = np.bincount(size, weights[ballot], n + 1) + np.bincount(
+            n - ballots_of(votes).sizes, weights, n + 1
+        )
         seen = 1 - np.cumsum(groups[::-1])[: n - 1]
         choices = np.arange(n, 1, -1, dtype=np.float64)
         phi = geometric.matching_phi(lambda rate: geometric.mean(rate, choices) @ seen, np.array([observed]))
-        silent = (votes._sizes[weights > 0] == 0).sum() + (size[weights[ballot] > 0] == n).sum()
+        silent = (ballots_of(votes).sizes[weights > 0] == 0).sum() + (size[weights[ballot] > 0] == n).sum()
         model = cls(order, 1.0 if silent == (weights > 0).sum() else float(phi[0]), items=votes.items)
         model._optimal, model._tie_broken = optimal, tie_broken
         return model
@@ -176,8 +177,8 @@ class Mallows(Centered):
         center, n = located(self.center, _without_unknowns(votes)), self.n_items
         # The log of the sum of phi**d over the orders of 0, 1, ... n items.
         sums = np.cumsum([0.0, *geometric.log_normalizer(self._phi, np.arange(1, n + 1))])
-        ballot, size = tie_sizes(votes._lists)
-        free = np.bincount(ballot, sums[size], len(votes)) + sums[n - votes._sizes]
+        ballot, size = ballots_of(votes).tie_sizes()
+        free = np.bincount(ballot, sums[size], len(votes)) + sums[n - ballots_of(votes).sizes]
         return np.asarray(geometric.log_power(self._phi, _distances(votes, center)) + free - sums[n])
 
     @cached_property

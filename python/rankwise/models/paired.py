@@ -1,57 +1,61 @@
 """Models that are fitted to pairs: Bradley-Terry and Thurstone."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 
-from rankwise._types import Array, Floats, Label
+from rankwise._types import Floats, Label
+from rankwise.data.counts import Edges
 from rankwise.data.inputs import Data, as_pairwise
 from rankwise.data.labels import frozen
-from rankwise.data.rankings import Rankings
+from rankwise.data.pairwise import counts_of
+from rankwise.data.rankings import Rankings, ballots_of, build_rankings
 from rankwise.data.storage import CHUNK_CELLS, Lists
-from rankwise.models import newton
+from rankwise.models import graph, newton
 from rankwise.models.base import check_sample
 from rankwise.models.newton import Link, Local
-from rankwise.models.profile import has_unknowns
 from rankwise.models.scored import LARGEST_SCORE, Scored, Worths, choose_prior, parameters
 
 BLOCK_CELLS = 1 << 15
 """Pairs evaluated at a time, which keeps the arrays in cache."""
 
 
-class _Likelihood:
-    """Of independent comparisons. Only the pairs in which the winner has won at all are visited."""
+class PairLikelihood:
+    """Of independent comparisons, a draw being half a win for each side."""
 
-    def __init__(self, wins: Array, link: Link) -> None:
-        from scipy.sparse import csr_array
-
-        self._wins, self._link = csr_array(wins, dtype=np.float64), link
-        self._winners = np.repeat(np.arange(len(wins)), np.diff(self._wins.indptr))
+    def __init__(self, n: int, edges: Edges, link: Link) -> None:
+        self._n, self._edges, self._link = n, edges, link
+        # One term for each side that won at all, which halves the work where pairs met once.
+        wins = np.concatenate([edges.won + edges.tied / 2, edges.lost + edges.tied / 2])
+        terms = np.flatnonzero(wins)
+        self._wins, self._pairs = wins[terms], terms % max(len(edges.first), 1)
+        self._winners = np.concatenate([edges.first, edges.second])[terms]
+        self._losers = np.concatenate([edges.second, edges.first])[terms]
 
     def __call__(self, scores: Floats) -> Local:
-        wins, value = self._wins, 0.0
-        slopes: Any = wins.copy()
-        curves: Any = wins.copy()
-        for start in range(0, len(wins.data), BLOCK_CELLS):
-            part = slice(start, start + BLOCK_CELLS)
-            log, slope, curve = self._link(scores[self._winners[part]] - scores[wins.indices[part]])
-            value += float((wins.data[part] * log).sum())
-            slopes.data[part] *= slope
-            curves.data[part] *= curve
-        ones, mirror = np.ones(len(scores)), curves.T
-        diagonal = curves @ ones + mirror @ ones
-        gradient = slopes @ ones - slopes.T @ ones
-        return Local(value, gradient, diagonal, lambda v: diagonal * v - curves @ v - mirror @ v)
+        value, (slopes, curves) = 0.0, np.empty((2, len(self._wins)))
+        for start in range(0, len(self._wins), BLOCK_CELLS):
+            wins = self._wins[part := slice(start, start + BLOCK_CELLS)]
+            log, slope, curve = self._link(scores[self._winners[part]] - scores[self._losers[part]])
+            value += float((wins * log).sum())
+            slopes[part], curves[part] = wins * slope, wins * curve
+        n, edges = self._n, self._edges
+        gradient = np.bincount(self._winners, slopes, n) - np.bincount(self._losers, slopes, n)
+        information = graph.laplacian(
+            n, edges, np.bincount(self._pairs, curves, len(edges.first)).astype(float)
+        )
+        return Local(value, gradient + 0.0, *information)
 
 
 def _voter_variance(votes: Rankings, slopes: Floats) -> Floats:
     """The sum over voters of the outer product of their gradients; ``slopes[i, j]`` is that of one win."""
-    lists, n = votes._lists, votes.n_items
+    lists, n = ballots_of(votes).lists, votes.n_items
     total = np.zeros((n, n))
-    for size in np.unique(votes._sizes).tolist():
-        alike = np.flatnonzero(votes._sizes == size)
+    for size in np.unique(ballots_of(votes).sizes).tolist():
+        alike = np.flatnonzero(ballots_of(votes).sizes == size)
         step = max(1, CHUNK_CELLS // max(size * size, n))
         for ballots in np.split(alike, range(step, len(alike), step)):
             entries = lists.offsets[ballots, None] + np.arange(size)
@@ -60,7 +64,7 @@ def _voter_variance(votes: Rankings, slopes: Floats) -> Floats:
             won *= slopes[items[:, :, None], items[:, None, :]]
             gradients, listed = np.zeros((2, len(ballots), n))
             np.put_along_axis(gradients, items, won.sum(axis=2) - won.sum(axis=1), axis=1)
-            if size < n and not has_unknowns(votes):
+            if size < n and not ballots_of(votes).has_unknowns:
                 np.put_along_axis(listed, items, 1, axis=1)
                 gradients += listed * ((1 - listed) @ slopes.T) - (1 - listed) * (listed @ slopes)
             total += gradients.T @ (gradients * votes.weights[ballots, None])
@@ -88,16 +92,19 @@ class Paired(Scored):
         n_jobs : int, optional
         """
         pairs = as_pairwise(data, n_jobs)
-        wins = pairs.wins
-        if not isinstance(data, Rankings):
-            wins = wins + pairs.ties / 2
-        elif data.has_ties:
-            listed = Rankings._build(data._stored, data._listed, data.items, data.weights, "unknown")
-            wins = wins + listed.pairwise(n_jobs=n_jobs).ties / 2
-        weights = data.weights if isinstance(data, Rankings) else pairs.wins
-        prior = choose_prior(prior, wins, weights, pairs.items)
-        model = cls._fitted(pairs.items, _Likelihood(wins, cls._link), prior)
-        if isinstance(data, Rankings) and (data._sizes.max() if has_unknowns(data) else data.n_items) > 2:
+        edges = counts_of(pairs).edges
+        if isinstance(data, Rankings) and not ballots_of(data).has_unknowns and not data.is_complete:
+            ties = np.zeros_like(edges.tied)
+            if data.has_ties:
+                ties = replace(ballots_of(data), unranked="unknown").count(n_jobs).ties[edges[:2]]
+            edges = edges._replace(tied=ties)
+        weights = data.weights if isinstance(data, Rankings) else np.concatenate([edges.won, edges.lost])
+        prior = choose_prior(prior, edges, weights, pairs.items)
+        model = cls._fitted(pairs.items, PairLikelihood(pairs.n_items, edges, cls._link), prior)
+        if (
+            isinstance(data, Rankings)
+            and (ballots_of(data).sizes.max() if ballots_of(data).has_unknowns else data.n_items) > 2
+        ):
             model._voters = data
         return model
 
@@ -113,12 +120,16 @@ class Paired(Scored):
 
     def _log_prob(self, votes: Rankings) -> Floats:
         scores = self._scores_for(votes)
-        if (votes._sizes != 2).any() or votes.has_ties or (votes.n_items > 2 and not has_unknowns(votes)):
+        if (
+            (ballots_of(votes).sizes != 2).any()
+            or votes.has_ties
+            or (votes.n_items > 2 and not ballots_of(votes).has_unknowns)
+        ):
             raise ValueError(
                 f'{self._name} log-probabilities need ballots of two untied items with unranked="unknown"; '
                 "PlackettLuce gives them for longer ballots"
             )
-        winners, losers = votes._lists.items.reshape(-1, 2).T
+        winners, losers = ballots_of(votes).lists.items.reshape(-1, 2).T
         return self._link(scores[winners] - scores[losers])[0]
 
 
@@ -158,7 +169,7 @@ class BradleyTerry(Paired, Worths):
             part[:] = np.where(won, [first, second], [second, first]).T
         levels = np.tile(np.arange(2, dtype=np.uint32), size)
         lists = Lists(2 * np.arange(size + 1, dtype=np.int64), sides.ravel(), levels)
-        return Rankings._build(lists, 2 * size, self._items, None, "unknown")
+        return build_rankings(lists, 2 * size, self._items, None, "unknown")
 
 
 class Thurstone(Paired):

@@ -11,8 +11,8 @@ from rankwise._options import real
 from rankwise._types import Array, Floats, Label
 from rankwise.data import storage
 from rankwise.data.arrays import numeric
+from rankwise.data.counts import Edges, check_pair_count
 from rankwise.data.labels import check_items, frozen
-from rankwise.data.pairwise import check_pair_count
 from rankwise.data.rankings import Rankings
 from rankwise.models import graph, newton
 from rankwise.models.base import Model, draw_ballots, located
@@ -47,25 +47,19 @@ def parameters(values: Any, name: str, items: Iterable[Label] | None) -> tuple[F
     return numbers, check_items(items, len(numbers))
 
 
-def choose_prior(prior: float | None, wins: Array, weights: Array, items: tuple[Label, ...]) -> float:
+def choose_prior(prior: float | None, edges: Edges, weights: Array, items: tuple[Label, ...]) -> float:
     """The prior asked for, or the default one if the likelihood has no maximum without it."""
     if prior is not None and real(prior, "prior", most=1e300) > 0:
         return float(prior)
-    if graph.strongly_connected(beats := wins > 0):
+    if len(group := graph.unbeaten_group(len(items), edges)) == len(items):
         return 0.0
     if prior is None:
         # Weights that are small shares of a whole must not let the prior outvote the data.
         return DEFAULT_PRIOR * min(
             1.0, float(weights.sum()) / np.count_nonzero(weights) if weights.any() else 1
         )
-    unbeaten, above = ~beats.any(axis=0), graph.reached(beats.T, 0)
-    if unbeaten.any():
-        cause = f"{items[unbeaten.argmax()]!r} never loses"
-    else:
-        group = ~graph.reached(beats, 0) if above.all() else above
-        cause = (
-            f"{items[group.argmax()]!r} is in a group of {group.sum():,} items that never loses to the rest"
-        )
+    within = f"is in a group of {len(group):,} items that never loses to the rest"
+    cause = f"{items[group[0]]!r} {within if len(group) > 1 else 'never loses'}"
     raise ValueError(f"{cause}, so there is no finite estimate; leave prior unset, or give one above 0")
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from rankwise._types import Array, Ints, Label
 from rankwise.data.inputs import Data
 from rankwise.data.pairwise import Pairwise
-from rankwise.data.rankings import Rankings
+from rankwise.data.rankings import Rankings, ballots_of
 from rankwise.report.ties import Ties
 
 STEPS = 5
@@ -76,8 +76,8 @@ class Coverage(NamedTuple):
 def coverage(data: Data, rows: Ints) -> Coverage:
     compared = _compared(data.pairwise())
     if isinstance(data, Rankings):
-        weights = np.repeat(data.weights, data._sizes)
-        amounts, whole = np.bincount(data._lists.items, weights, data.n_items), data.n_voters
+        weights = np.repeat(data.weights, ballots_of(data).sizes)
+        amounts, whole = np.bincount(ballots_of(data).lists.items, weights, data.n_items), data.n_voters
     else:
         amounts = compared.sum(axis=1, dtype=np.float64)
         whole = float(amounts.max())

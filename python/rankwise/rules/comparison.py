@@ -14,7 +14,7 @@ from rankwise.consensus.kemeny import kemeny
 from rankwise.consensus.result import Consensus
 from rankwise.data.inputs import Data, as_pairwise
 from rankwise.data.labels import as_list, positions
-from rankwise.data.pairwise import Pairwise
+from rankwise.data.pairwise import Pairwise, counts_of
 from rankwise.distances import kendall
 from rankwise.rules.methods import METHODS, RULES, aggregate, from_consensus, method_name
 from rankwise.rules.result import Aggregate, NotApplicable
@@ -95,8 +95,10 @@ class Comparison(Tabular):
 
 def _row(result: Aggregate, pairs: Pairwise, best: Consensus) -> RuleRow:
     # The difference is taken in whole units, so that decimal weights leave no rounding in it.
-    own, least = (cost(pairs._amounts.units, positions(o, pairs.items)) for o in (result.order, best.order))
-    value, bound = pairs._amounts.value, distance_bound(pairs, result.order)
+    own, least = (
+        cost(counts_of(pairs).matrix, positions(o, pairs.items)) for o in (result.order, best.order)
+    )
+    value, bound = counts_of(pairs).value, distance_bound(pairs, result.order)
     return RuleRow(
         result.method,
         result.order,

@@ -2,13 +2,12 @@
 
 import numpy as np
 
-from rankwise._types import Array, Ints
 from rankwise.consensus.kemeny import kemeny
 from rankwise.consensus.result import Consensus
+from rankwise.data.pairwise import counts_of
 from rankwise.models import graph
 from rankwise.models.luce import PlackettLuce
 from rankwise.models.paired import BradleyTerry
-from rankwise.rules.blocks import margins_and_counts
 from rankwise.rules.result import Call, Outcome
 
 TIED = 1e-8
@@ -47,27 +46,18 @@ def bradley_terry(call: Call) -> Outcome:
     return _of_model(BradleyTerry.fit(call.data, prior=call.prior, n_jobs=call.run.threads))
 
 
-def _groups(linked: Array) -> Ints:
-    """A number, from 0, for each set of items that comparisons connect."""
-    groups = np.full(len(linked), -1)
-    while (open_items := groups < 0).any():
-        groups[graph.reached(linked, int(open_items.argmax()))] = groups.max() + 1
-    return groups
-
-
 def hodge_rank(call: Call) -> Outcome:
     """The scores whose differences are nearest the mean margins, each pair weighted by its comparisons."""
-    n, scale = call.data.n_items, float(call.pairs.wins.max()) or 1.0
-    compared, net, flow = np.empty((n, n)), np.empty(n), 0.0
-    for rows, margins, counts in margins_and_counts(call.pairs):
-        compared[rows], net[rows] = counts / scale, margins.sum(axis=1) / scale
-        flow += float((np.divide(margins, counts, out=counts, where=counts > 0) * margins).sum()) / scale / 2
-    groups, degrees = _groups(compared > 0), compared.sum(axis=1)
+    n, edges = call.data.n_items, counts_of(call.pairs).edges
+    scale = float(edges.met.max(initial=0)) or 1.0
+    met, margins = edges.met / scale, (edges.won - edges.lost) / scale
+    net, flow = edges.per_item(n, margins, -margins), float((margins / met) @ margins)
+    groups, (degrees, product) = graph.groups(n, edges), graph.laplacian(n, edges, met)
     # Only differences within a group are determined: pin the level of each group, then centre it.
     pin = np.where(degrees > 0, degrees, 1.0)
     totals = np.bincount(groups, pin)
     scores = graph.solve(
-        lambda v: degrees * v - compared @ v + pin * (np.bincount(groups, pin * v) / totals)[groups],
+        lambda v: product(v) + pin * (np.bincount(groups, pin * v) / totals)[groups],
         pin,
         net,
         1e-13,

@@ -7,9 +7,9 @@ import numpy as np
 from rankwise._core import rules as core
 from rankwise._types import Array, Ints
 from rankwise.data.arrays import numeric
+from rankwise.data.counts import with_mirror
 from rankwise.data.labels import positions
-from rankwise.data.pairwise import Pairwise
-from rankwise.rules.blocks import with_mirror
+from rankwise.data.pairwise import Pairwise, counts_of
 from rankwise.rules.positional import borda
 from rankwise.rules.result import Call, Outcome, below
 
@@ -18,12 +18,12 @@ DRAW = 1e-12
 
 
 def _largest_draw(pairs: Pairwise) -> int:
-    return 0 if pairs.exact else int(DRAW * int(pairs._amounts.units.max()))
+    return 0 if pairs.exact else int(DRAW * int(counts_of(pairs).matrix.max()))
 
 
 def majorities(pairs: Pairwise) -> Array:
     """1 where the row's item beats the column's, -1 where it loses, and 0 for a draw."""
-    wins, draw = pairs._amounts.units, _largest_draw(pairs)
+    wins, draw = counts_of(pairs).matrix, _largest_draw(pairs)
     beats = np.empty(wins.shape, dtype=np.int8)
     for rows, won, lost in with_mirror(wins):
         margins = won - lost
@@ -85,13 +85,13 @@ def _heights(depths: list[int]) -> Array:
 
 def schulze(call: Call) -> Outcome:
     pairs = call.pairs
-    return Outcome(_heights(core.schulze(pairs._amounts.units, _largest_draw(pairs), call.run.job())))
+    return Outcome(_heights(core.schulze(counts_of(pairs).matrix, _largest_draw(pairs), call.run.job())))
 
 
 def ranked_pairs(call: Call) -> Outcome:
     pairs, priority = call.pairs, np.argsort(borda(call).levels(), kind="stable")
     depths, tie_broken = core.ranked_pairs(
-        pairs._amounts.units, _largest_draw(pairs), priority.tolist(), call.run.job()
+        counts_of(pairs).matrix, _largest_draw(pairs), priority.tolist(), call.run.job()
     )
     return Outcome(_heights(depths)[np.argsort(priority)], tie_broken=tie_broken)
 

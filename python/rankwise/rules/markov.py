@@ -1,14 +1,17 @@
 """Rules that rank by where a random walk towards better items spends its time."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from rankwise._core import rules as core
 from rankwise._types import Floats
+from rankwise.data.counts import is_sparse
+from rankwise.data.pairwise import counts_of
+from rankwise.data.rankings import ballots_of
 from rankwise.models import graph
-from rankwise.models.profile import profile_of, unit_of
-from rankwise.rules.blocks import with_mirror
 from rankwise.rules.majority import majorities
-from rankwise.rules.result import Call, Outcome
+from rankwise.rules.result import MAX_TABLE_ITEMS, Call, NotApplicable, Outcome
 
 DAMPING = 0.85
 """The default chance that a step follows the ballots; otherwise it goes to any item."""
@@ -19,6 +22,9 @@ LEAK = 0.01
 ITERATE_FROM, ITERATIONS, SETTLED = 200, 200, 1e-13
 """From this many items, iterating is tried first: for this many steps, until shares change this little."""
 
+SPARSE_ITERATIONS = 5_000
+"""The steps allowed where there are too many items for the direct method."""
+
 TIED = 1e-10
 """Shares that differ by less than this part are equal."""
 
@@ -26,10 +32,10 @@ PANEL = 96
 """States removed between matrix products: more make the products efficient, fewer the steps between."""
 
 
-def _iterate(rates: Floats) -> Floats | None:
-    leaving, shares = rates.sum(axis=1), np.full(len(rates), 1 / len(rates))
-    for step in range(ITERATIONS):
-        balanced = shares @ rates / leaving
+def _iterate(arriving: Callable[[Floats], Floats], leaving: Floats, steps: int) -> Floats | None:
+    shares = np.full(len(leaving), 1 / len(leaving))
+    for step in range(steps):
+        balanced = arriving(shares) / leaving
         if (np.abs(balanced - shares) <= SETTLED * shares).all():
             return balanced if balanced.all() else None
         # Keeping a little of the old shares stops a walk from swinging between two sets of items.
@@ -58,13 +64,16 @@ def _eliminate(rates: Floats) -> Floats:
     return logs
 
 
+def _of_logs(logs: Floats, notes: tuple[str, ...]) -> Outcome:
+    shares = np.exp(logs - logs.max())
+    return Outcome(shares / shares.sum(), tolerance=TIED, keys=logs, notes=notes)
+
+
 def _stationary(rates: Floats, notes: tuple[str, ...] = ()) -> Outcome:
     """From the rates of an irreducible chain, which are overwritten. Staying put changes nothing."""
     np.fill_diagonal(rates, 0)
-    shares = _iterate(rates) if len(rates) >= ITERATE_FROM else None
-    logs = _eliminate(rates) if shares is None else np.log(shares)
-    shares = np.exp(logs - logs.max())
-    return Outcome(shares / shares.sum(), tolerance=TIED, keys=logs, notes=notes)
+    shares = _iterate(rates.T.dot, rates.sum(axis=1), ITERATIONS) if len(rates) >= ITERATE_FROM else None
+    return _of_logs(_eliminate(rates) if shares is None else np.log(shares), notes)
 
 
 def _damped(call: Call, steps: Floats, choices: Floats | float) -> Outcome:
@@ -79,13 +88,13 @@ def _damped(call: Call, steps: Floats, choices: Floats | float) -> Outcome:
 def _listed(call: Call) -> Floats:
     """The weight of the ballots that list each item."""
     votes = call.votes
-    _, units = core.points(profile_of(votes), np.zeros(votes.n_items), False, call.run.job())
-    return units.astype(np.float64) * unit_of(votes)
+    _, units = core.points(ballots_of(votes).profile, np.zeros(votes.n_items), False, call.run.job())
+    return units.astype(np.float64) * ballots_of(votes).unit
 
 
 def _placed(call: Call) -> Floats | float:
     """The weight of the ballots that give each item a place, if only the last."""
-    return float(call.votes.n_voters) if profile_of(call.votes).last else _listed(call)
+    return float(call.votes.n_voters) if ballots_of(call.votes).profile.last else _listed(call)
 
 
 def mc1(call: Call) -> Outcome:
@@ -97,8 +106,8 @@ def mc1(call: Call) -> Outcome:
 def mc2(call: Call) -> Outcome:
     """Draw a ballot that ranks the item, then one of the items that it ranks at least as high."""
     votes, n = call.votes, call.data.n_items
-    core.table(profile := profile_of(votes), "mc2", steps := np.zeros((n, n)), call.run.job())
-    steps *= unit_of(votes)
+    core.table(profile := ballots_of(votes).profile, "mc2", steps := np.zeros((n, n)), call.run.job())
+    steps *= ballots_of(votes).unit
     if profile.last:
         steps += (votes.n_voters - _listed(call)).clip(0)[:, None] / n
     return _damped(call, steps, _placed(call))
@@ -107,10 +116,10 @@ def mc2(call: Call) -> Outcome:
 def mc3(call: Call) -> Outcome:
     """Draw a ballot that ranks the item, then one of its items, and move there if that is higher."""
     votes, n = call.votes, call.data.n_items
-    if (profile := profile_of(votes)).last:
+    if (profile := ballots_of(votes).profile).last:
         return _damped(call, np.divide(call.pairs.wins.T, n, order="C"), _placed(call))
     core.table(profile, "mc3", steps := np.zeros((n, n)), call.run.job())
-    return _damped(call, steps * unit_of(votes), _placed(call))
+    return _damped(call, steps * ballots_of(votes).unit, _placed(call))
 
 
 def mc4(call: Call) -> Outcome:
@@ -120,12 +129,17 @@ def mc4(call: Call) -> Outcome:
 
 def rank_centrality(call: Call) -> Outcome:
     """Move to another item at the rate at which it wins their comparisons (Negahban, Oh and Shah, 2017)."""
-    pairs = call.pairs
-    rates = np.zeros((pairs.n_items,) * 2)
-    for rows, won, lost in with_mirror(pairs.wins):
-        compared = won + lost + pairs.ties[rows]
-        np.divide(lost + pairs.ties[rows] / 2, compared, out=rates[rows], where=compared > 0)
-    if graph.strongly_connected(rates > 0):
-        return _stationary(rates)
-    rates += LEAK / len(rates)
-    return _stationary(rates, ("regularised, as some items never lose to the rest",))
+    n, edges = call.data.n_items, counts_of(call.pairs).edges
+    leak = 0.0 if len(graph.unbeaten_group(n, edges)) == n else LEAK / n
+    notes = ("regularised, as some items never lose to the rest",) * bool(leak)
+    down, up = ((wins + edges.tied / 2) / edges.met for wins in (edges.lost, edges.won))
+    rates = graph.pair_matrix(n, edges, down) + graph.pair_matrix(n, edges, up).T
+    if n > MAX_TABLE_ITEMS or (n >= ITERATE_FROM and is_sparse(n, len(up))):
+        arriving, leaving = rates.T.tocsr(), edges.per_item(n, down, up) + leak * (n - 1)
+        steps = ITERATIONS if n <= MAX_TABLE_ITEMS else SPARSE_ITERATIONS
+        shares = _iterate(lambda shares: arriving @ shares + leak * (shares.sum() - shares), leaving, steps)
+        if shares is not None:
+            return _of_logs(np.log(shares), notes)
+        if n > MAX_TABLE_ITEMS:
+            raise NotApplicable("the walk mixes too slowly to settle on so many items; use bradley_terry")
+    return _stationary(rates.toarray(order="C") + leak, notes)

@@ -4,8 +4,8 @@ import numpy as np
 
 from rankwise._core import rules as core
 from rankwise._types import Array, Floats
+from rankwise.data.rankings import ballots_of
 from rankwise.embeddings import lehmer_decode
-from rankwise.models.profile import has_unknowns, profile_of, unit_of
 from rankwise.rules.result import Call, NotApplicable, Outcome, below
 
 EVEN = 1e-10
@@ -14,22 +14,22 @@ EVEN = 1e-10
 
 def footrule(call: Call) -> Outcome:
     votes, n = call.votes, call.data.n_items
-    profile = profile_of(votes)
+    profile = ballots_of(votes).profile
     core.table(profile, "footrule", costs := np.zeros((n, n)), call.run.job())
     guess = np.lexsort((costs[:, 0], core.medians(profile, call.run.job())))
     order, tie_broken = core.assign(costs, guess.tolist(), call.run.job())
-    distance = float(costs[order, np.arange(n)].sum()) * unit_of(votes)
+    distance = float(costs[order, np.arange(n)].sum()) * ballots_of(votes).unit
     return Outcome(below(order), tie_broken=tie_broken, details={"footrule": distance})
 
 
 def _digit_shares(call: Call) -> Floats:
     """The share of the voters with each value (column) of each digit (row)."""
     votes, n = call.votes, call.data.n_items
-    if has_unknowns(votes):
+    if ballots_of(votes).has_unknowns:
         raise NotApplicable(
             "a ballot over a subset of the items has no Lehmer code; use a rule that compares pairs"
         )
-    core.table(profile_of(votes), "lehmer", shares := np.zeros((n, n)), call.run.job())
+    core.table(ballots_of(votes).profile, "lehmer", shares := np.zeros((n, n)), call.run.job())
     shares /= shares[0, 0]
     return shares
 

@@ -11,16 +11,12 @@ from rankwise._job import Interrupted, Run
 from rankwise._options import one_of, real, seed_of, whole
 from rankwise._types import Label, RandomState
 from rankwise.consensus.result import Consensus
+from rankwise.data.counts import MAX_PAIRWISE_ITEMS
 from rankwise.data.inputs import Data, as_pairwise, as_rankings
 from rankwise.data.labels import MAX_ITEMS, frozen
-from rankwise.data.pairwise import MAX_PAIRWISE_ITEMS
-from rankwise.data.rankings import Rankings
-from rankwise.models.profile import has_unknowns
+from rankwise.data.rankings import Rankings, ballots_of
 from rankwise.rules import fitted, majority, markov, medians, positional
-from rankwise.rules.result import Aggregate, Call, NotApplicable, Outcome
-
-MAX_TABLE_ITEMS = 10_000
-"""The limit of the rules that keep several tables of pairs, or may take time cubic in the items."""
+from rankwise.rules.result import MAX_TABLE_ITEMS, Aggregate, Call, NotApplicable, Outcome
 
 MAX_DAMPING = 0.999999
 """At 1 a walk can be trapped, and has no single stationary law."""
@@ -54,10 +50,10 @@ RULES = {
     "mc2": Rule(markov.mc2, True, MAX_TABLE_ITEMS, "damping"),
     "mc3": Rule(markov.mc3, True, MAX_TABLE_ITEMS, "damping"),
     "mc4": Rule(markov.mc4, False, MAX_TABLE_ITEMS, "damping"),
-    "rank_centrality": Rule(markov.rank_centrality, False, MAX_TABLE_ITEMS),
-    "hodge_rank": Rule(fitted.hodge_rank, False, MAX_TABLE_ITEMS),
-    "plackett_luce": Rule(fitted.plackett_luce, True, MAX_PAIRWISE_ITEMS, "prior"),
-    "bradley_terry": Rule(fitted.bradley_terry, False, MAX_TABLE_ITEMS, "prior"),
+    "rank_centrality": Rule(markov.rank_centrality, False, MAX_ITEMS),
+    "hodge_rank": Rule(fitted.hodge_rank, False, MAX_ITEMS),
+    "plackett_luce": Rule(fitted.plackett_luce, True, MAX_ITEMS, "prior"),
+    "bradley_terry": Rule(fitted.bradley_terry, False, MAX_ITEMS, "prior"),
     "pick_a_perm": Rule(positional.pick_a_perm, True, MAX_ITEMS),
     "pick_a_random": Rule(positional.pick_a_random, False, MAX_ITEMS),
 }
@@ -75,7 +71,7 @@ def _result(method: str, call: Call, outcome: Outcome) -> Aggregate:
     data, levels = call.data, outcome.levels()
     keys = [levels]
     if levels.max() < data.n_items - 1 and method != "borda":
-        ballots_suffice = isinstance(data, Rankings) and not has_unknowns(data)
+        ballots_suffice = isinstance(data, Rankings) and not ballots_of(data).has_unknowns
         if ballots_suffice or data.n_items <= MAX_PAIRWISE_ITEMS:
             keys.insert(0, positional.borda(call).levels())
     order = tuple(map(data.items.__getitem__, np.lexsort(keys).tolist()))

@@ -6,9 +6,8 @@ from rankwise._core import rules as core
 from rankwise._errors import InputError, InputTypeError, Option
 from rankwise._types import Floats
 from rankwise.data.arrays import numeric
-from rankwise.data.rankings import Rankings
-from rankwise.models.profile import has_unknowns, profile_of, unit_of
-from rankwise.rules.blocks import margins_and_counts
+from rankwise.data.pairwise import counts_of
+from rankwise.data.rankings import Rankings, ballots_of
 from rankwise.rules.result import Call, Outcome, below
 
 APPROVED = 2
@@ -20,10 +19,10 @@ FUSION_OFFSET = 60
 
 def _totals(call: Call, points: Floats, *, share_rest: bool = True) -> Outcome:
     votes = call.votes
-    profile = profile_of(votes)
+    profile = ballots_of(votes).profile
     totals, listed = core.points(profile, points, share_rest and profile.last, call.run.job())
     if profile.last:
-        return Outcome(totals * unit_of(votes))
+        return Outcome(totals * ballots_of(votes).unit)
     # A gap is no evidence: an item keeps its mean, and one that nobody ranks gets the mean of all.
     means = np.full(len(totals), totals.sum() / max(listed.sum(dtype=np.float64), 1))
     return Outcome(np.divide(totals, listed, out=means, where=listed > 0) * votes.n_voters)
@@ -31,15 +30,13 @@ def _totals(call: Call, points: Floats, *, share_rest: bool = True) -> Outcome:
 
 def borda(call: Call) -> Outcome:
     n = call.data.n_items
-    if isinstance(call.data, Rankings) and not has_unknowns(call.data):
+    if isinstance(call.data, Rankings) and not ballots_of(call.data).has_unknowns:
         return _totals(call, np.arange(n - 1, -1, -1, dtype=np.float64))
     # Equation (3.5), as if every pair had been compared as often as the most compared one.
-    most = max(compared.max() for _, _, compared in margins_and_counts(call.pairs)) or 1.0
-    leads = [
-        (margins * np.divide(most, compared, out=compared, where=compared > 0)).sum(axis=1)
-        for _, margins, compared in margins_and_counts(call.pairs)
-    ]
-    return Outcome((np.concatenate(leads) + most * (n - 1)) / 2)
+    edges = counts_of(call.pairs).edges
+    most = float((met := edges.met).max(initial=0)) or 1.0
+    leads = (edges.won - edges.lost) * (most / met)
+    return Outcome((edges.per_item(n, leads, -leads) + most * (n - 1)) / 2)
 
 
 def k_approval(call: Call) -> Outcome:
@@ -79,13 +76,13 @@ def reciprocal_rank(call: Call) -> Outcome:
 
 
 def median_rank(call: Call) -> Outcome:
-    return Outcome(-core.medians(profile_of(call.votes), call.run.job()))
+    return Outcome(-core.medians(ballots_of(call.votes).profile, call.run.job()))
 
 
 def pick_a_perm(call: Call) -> Outcome:
     votes = call.votes
     ballot = int(call.random().choice(len(votes), p=votes.weights / votes.n_voters))
-    places = core.medians(profile_of(votes[ballot]), call.run.job())
+    places = core.medians(ballots_of(votes[ballot]).profile, call.run.job())
     return Outcome(
         votes.n_items - places, notes=(f"ballot {ballot + 1:,} was drawn",), details={"ballot": ballot}
     )

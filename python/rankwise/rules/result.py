@@ -10,10 +10,14 @@ import numpy as np
 from rankwise._display import Tabular, count, number
 from rankwise._job import Run
 from rankwise._types import Floats, Ints, Label
+from rankwise.data.counts import MAX_PAIRWISE_ITEMS
 from rankwise.data.inputs import Data, as_pairwise, as_rankings
 from rankwise.data.labels import positions, ranks_of
-from rankwise.data.pairwise import MAX_PAIRWISE_ITEMS, Pairwise
+from rankwise.data.pairwise import Pairwise
 from rankwise.data.rankings import Rankings
+
+MAX_TABLE_ITEMS = 10_000
+"""The limit of the rules that keep several tables of pairs, or may take time cubic in the items."""
 
 ROUNDING = 1e-13
 """Sums that differ by less than this share of the largest are equal but for rounding."""

@@ -6,14 +6,15 @@ import numpy as np
 
 from rankwise._core import ballots
 from rankwise._core import bootstrap as core
+from rankwise._core.ballots import TOLERANCE
 from rankwise._errors import Cure, InputError, InputTypeError
 from rankwise._job import Run
 from rankwise._types import Array, Ints
+from rankwise.data.counts import check_pair_count
 from rankwise.data.inputs import Data, as_pairwise
-from rankwise.data.pairwise import TOLERANCE, Pairwise, check_pair_count
-from rankwise.data.rankings import Rankings
-from rankwise.data.storage import SPARSE_SHARE, Lists
-from rankwise.models.profile import has_unknowns, profile_of
+from rankwise.data.pairwise import Pairwise
+from rankwise.data.rankings import Rankings, ballots_of
+from rankwise.data.storage import Lists
 
 Unit = Literal["voter", "ballot", "comparison"]
 
@@ -54,9 +55,9 @@ def _of_comparisons(pairs: Pairwise) -> Urn:
 
 
 def _of_ballots(votes: Rankings, rows: Ints, sizes: Ints, units: Ints | None) -> Urn:
-    own, n, last = votes[rows], votes.n_items, not has_unknowns(votes)
-    kinds = own._lists if own._listed < SPARSE_SHARE * len(own) * n else own._levels
-    longest = int(own._sizes.max())
+    own, n, last = votes[rows], votes.n_items, not ballots_of(votes).has_unknowns
+    kinds = ballots_of(own).compact
+    longest = int(ballots_of(own).sizes.max())
     most_pairs = longest * (n if last else longest) - longest * (longest + 1) // 2
     # The most that one draw may weigh, if every draw of a resample could be that one.
     room = min(ballots.MAX_COUNT, ballots.MAX_TOTAL // max(most_pairs, 1)) // int(sizes.sum())
@@ -85,7 +86,7 @@ def urn_of(data: Data, resample: str | None, run: Run) -> tuple[Unit, Urn]:
             "the pairs of one ballot are not independent, so ballots are drawn whole; leave resample unset"
         )
     check_pair_count(data.n_items)
-    whole, profile = data.weights.dtype.kind == "i", profile_of(data)
+    whole, profile = data.weights.dtype.kind == "i", ballots_of(data).profile
     if resample == "voters" and not whole:
         raise InputError("weights that are not whole count no voters", Cure(resample="ballots"))
     if profile.units is None or (whole and resample != "ballots"):

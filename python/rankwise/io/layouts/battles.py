@@ -6,8 +6,9 @@ from collections.abc import Mapping
 import numpy as np
 
 from rankwise._types import Array
-from rankwise.data.amounts import Amounts, to_weights
-from rankwise.data.pairwise import Pairwise, check_pair_count
+from rankwise.data.amounts import to_weights
+from rankwise.data.battles import Battles as Log
+from rankwise.data.pairwise import Pairwise, pairwise_of_battles
 from rankwise.io.account import Tally
 from rankwise.io.layouts.base import Layout, Offer, counted
 from rankwise.io.tables.columns import key
@@ -183,18 +184,7 @@ class Battles(Layout):
         if not len(table) or not counted(given := weights(table, self.weight)):
             return None
         tally.met((outcomes == DRAW).sum(), "draw", "counted as tied")
-        check_pair_count(n := len(items))
-        amounts = (
-            Amounts(np.ones(len(table), np.int64))
-            if given is None
-            else to_weights(given, len(table), "row")[1]
-        )
-        forward, backward = positions[:, 0] * n + positions[:, 1], positions[:, 1] * n + positions[:, 0]
-        wins, met = np.zeros((2, n * n), dtype=np.int64)
-        np.add.at(wins, np.where(outcomes == RIGHT, backward, forward), amounts.units * (outcomes != DRAW))
-        np.add.at(met, forward, amounts.units)
-        np.add.at(met, backward, amounts.units)
-        tally.voters += amounts.value(total := int(amounts.units.sum()))
-        return Pairwise._from_counts(
-            items, amounts._replace(units=wins.reshape(n, n)), met.reshape(n, n), total
-        )
+        amounts = None if given is None else to_weights(given, len(table), "row")[0]
+        tally.voters += len(table) if amounts is None else amounts.sum().item()
+        winners, losers = np.where(outcomes == RIGHT, positions.T[::-1], positions.T)
+        return pairwise_of_battles(items, Log(winners, losers, outcomes == DRAW, amounts))

@@ -8,7 +8,7 @@ import numpy as np
 
 from rankwise._core import formats
 from rankwise._job import Job
-from rankwise.data.rankings import Rankings
+from rankwise.data.rankings import Rankings, build_rankings
 from rankwise.data.storage import Lists
 from rankwise.io.account import Tally, listing
 from rankwise.io.layouts.base import Layout, Offer, counted, require_complete
@@ -187,4 +187,4 @@ class Orders(Layout):
             return None
         if self.unranked is None:
             require_complete(table, np.diff(lists.offsets), len(items))
-        return Rankings._build(lists, len(lists.items), items, amounts, self.unranked)
+        return build_rankings(lists, len(lists.items), items, amounts, self.unranked)

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from rankwise._types import Array, Floats, Ints
-from rankwise.data.rankings import Rankings
+from rankwise.data.rankings import Rankings, rankings_of_table
 from rankwise.io.account import Tally, listing
 from rankwise.io.layouts.base import Layout, Offer, counted
 from rankwise.io.request import Request
@@ -147,4 +147,4 @@ class Scores(Layout):
             )
         treatment = "ranked last" if self.unranked == "last" else "taken as unknown, not as worst"
         tally.met(np.isnan(values).sum(), f"missing {self.name[:-1]}", treatment)
-        return Rankings._from_table(values, self.name, tuple(items), amounts, self.unranked, flip)
+        return rankings_of_table(values, self.name, tuple(items), amounts, self.unranked, flip)
