@@ -71,7 +71,7 @@ class Edges(NamedTuple):
 
     @property
     def met(self) -> Floats:
-        return np.add(self.won + self.lost, self.tied, dtype=np.float64)
+        return np.asarray(self.won + self.lost + self.tied, dtype=np.float64)
 
     def per_item(self, n: int, of_first: Array, of_second: Array | None = None) -> Floats:
         """Each item's sum over its pairs; by default a pair gives both items the same."""
