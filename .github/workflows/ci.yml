@@ -18,12 +18,12 @@ jobs:
   checks:
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.11"
       - run: .ci/run
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: api-reference
           path: site
@@ -35,8 +35,8 @@ jobs:
         os: [ubuntu-24.04, ubuntu-24.04-arm, macos-15-intel, macos-15, windows-2025, windows-11-arm]
     runs-on: ${{ matrix.os }}
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.13"
       - run: cargo test --locked --profile quick --package rankwise-core
@@ -52,7 +52,7 @@ jobs:
       - run: rankwise consensus --example
       - run: pytest --quiet --doctest-modules --pyargs rankwise
       - run: pytest --quiet
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: wheel-${{ matrix.os }}
           path: dist
@@ -60,8 +60,8 @@ jobs:
   sdist:
     runs-on: ubuntu-24.04
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
           python-version: "3.11"
       - uses: PyO3/maturin-action@v1
@@ -76,7 +76,9 @@ jobs:
           python -m pip install pytest pandas polars
       - run: rankwise consensus --example
       - run: pytest --quiet --doctest-modules --pyargs rankwise
-      - uses: actions/upload-artifact@v4
+      - name: Check known optima on generated instances
+        run: pytest --quiet --noconftest tests/consensus/test_known_optima.py
+      - uses: actions/upload-artifact@v7
         with:
           name: sdist
           path: dist

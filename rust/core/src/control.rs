@@ -88,6 +88,12 @@ impl<'a> Control<'a> {
         self.is_cancelled() || self.time_limit.is_some_and(|limit| elapsed >= limit)
     }
 
+    /// `should_stop` for a loop of short steps, which reads the clock only at every `every`-th `count`.
+    #[inline(always)]
+    pub fn stops_at(&self, count: usize, every: usize) -> bool {
+        count % every == every - 1 && self.should_stop()
+    }
+
     /// For work that has no partial result: fails once the job is cancelled, whatever the time limit.
     pub fn check(&self) -> Result<(), Cancelled> {
         if self.should_stop() && self.is_cancelled() { Err(Cancelled) } else { Ok(()) }

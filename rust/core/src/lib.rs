@@ -13,6 +13,8 @@ pub mod models;
 pub mod order;
 pub mod random;
 pub mod rules;
+pub mod search;
 pub mod simd;
 pub mod trees;
+mod tuning;
 pub mod units;

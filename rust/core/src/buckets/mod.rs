@@ -8,7 +8,6 @@ mod fixings;
 pub mod frontier;
 mod local;
 mod peel;
-mod relaxation;
 mod search;
 pub mod shaped;
 mod subsets;
@@ -22,7 +21,7 @@ use crate::kemeny;
 use crate::margins::Margins;
 use costs::{Costs, Levels};
 
-/// The most items that a search takes. `triangles` packs an item, or a bucket's anchor, into 12 bits.
+/// The most items that a search takes. Its relaxation has a variable for every ordered pair.
 pub const MAX_ITEMS: usize = 2000;
 
 /// Which bucket orders compete.

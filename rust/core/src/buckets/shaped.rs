@@ -2,23 +2,16 @@
 
 use super::costs::{Costs, Levels};
 use super::fixings::Fixings;
-use super::relaxation::Equation;
-use super::search::{self, Problem};
+use super::search::{self, Equation, Problem};
 use super::{Plan, Solution, dominance, local, peel, strict};
 use crate::control::Control;
-
-/// Up to this many items, peeling has so few states that it always runs to its end.
-const ALWAYS_PEEL: usize = 16;
-/// Above that, a shape is peeled for this many steps per triple of items before the relaxation takes over.
-/// More settles more shapes early, and delays the others.
-const PEEL_FIRST: u64 = 30;
-/// The most items times buckets for the relaxation, which holds one equation for each. Beyond, peeling goes on.
-const MAX_ANCHORED: usize = 100_000;
+use crate::tuning::{ALWAYS_PEEL, MOST_ANCHORED, PEEL_FIRST};
 
 /// Ties the relaxation to a shape through one extra item per bucket, its anchor, which sits in that bucket.
 pub(super) fn anchor(n: usize, shape: &[usize], leaders: &[Vec<u32>]) -> (Vec<Equation>, Fixings) {
     let (size, count) = (n + shape.len(), shape.len());
     let before = |i: usize, j: usize| i * size + j;
+    let term = |i: usize, j: usize, factor: i32| (before(i, j) as u32, factor);
     let (mut equations, mut fixings) = (Vec::new(), Fixings::new(size));
     for i in 0..n {
         fixings.set(before(i, n), false);
@@ -26,18 +19,17 @@ pub(super) fn anchor(n: usize, shape: &[usize], leaders: &[Vec<u32>]) -> (Vec<Eq
         leaders[i].iter().for_each(|&leader| fixings.set(before(i, leader as usize), false));
         // An item is after one anchor or before the next.
         for anchor in n + 1..size {
-            equations
-                .push(Equation { terms: vec![(before(anchor - 1, i), 1), (before(i, anchor), 1)], total: 1 });
+            equations.push((vec![term(anchor - 1, i, 1), term(i, anchor, 1)], 1));
         }
         // The items after it are those of the buckets after it, and likewise before it.
-        let weight = |j: usize| if j < n { 1 } else { -(shape[j - n] as i64) };
-        equations.push(Equation { terms: (0..size).map(|j| (before(i, j), weight(j))).collect(), total: 0 });
-        equations.push(Equation { terms: (0..size).map(|j| (before(j, i), weight(j))).collect(), total: 0 });
+        let weight = |j: usize| if j < n { 1 } else { -(shape[j - n] as i32) };
+        equations.push(((0..size).map(|j| term(i, j, weight(j))).collect(), 0));
+        equations.push(((0..size).map(|j| term(j, i, weight(j))).collect(), 0));
     }
     for bucket in 1..count {
         fixings.set(before(n + bucket - 1, n + bucket), true);
-        let terms = (0..n).map(|i| (before(i, n + bucket), 1)).collect();
-        equations.push(Equation { terms, total: shape[..bucket].iter().sum::<usize>() as i64 });
+        let terms = (0..n).map(|i| term(i, n + bucket, 1)).collect();
+        equations.push((terms, shape[..bucket].iter().sum::<usize>() as i32));
     }
     (equations, fixings)
 }
@@ -59,7 +51,7 @@ fn solve_sorted(costs: &Costs, plan: Plan, tolerance: i64, control: &Control) ->
     if control.is_cancelled() {
         return start;
     }
-    let (Plan::Shape(shape), true) = (plan, n > ALWAYS_PEEL && n * count <= MAX_ANCHORED) else {
+    let (Plan::Shape(shape), true) = (plan, n > ALWAYS_PEEL && n * count <= MOST_ANCHORED) else {
         return peel::solve(costs, plan, &leaders, start, u64::MAX, control);
     };
     let best = peel::solve(costs, plan, &leaders, start, PEEL_FIRST * (n as u64).pow(3), control);

@@ -1,86 +1,45 @@
-//! Finds the rows `x_ik <= x_ij + x_jk` that a point violates.
+//! Finds the rows `x_ik <= x_ij + x_jk` and `x_ij + x_ji <= 1` that a point violates.
 
 use crate::control::Control;
 use crate::random::Rng;
+use crate::search::lp::Program;
+use crate::search::thirds::{self, ONE, WIDTH};
 use crate::simd;
+use crate::tuning::CHECK_EVERY;
 
-/// A value and an item share one word, so that one minimum finds both.
-const ITEM_BITS: u32 = 12;
-const ONE: u32 = 1 << 18;
-/// Smaller violations, in units of `1 / ONE`, are rounding.
-const NOISE: u32 = 4;
-
-#[derive(Clone, Copy)]
-pub struct Triangle {
-    /// The variables `ik`, `ij` and `jk`.
-    pub sides: [u32; 3],
-    pub multiplier: f64,
-}
-
-impl Triangle {
-    #[inline(always)]
-    pub fn variables(&self) -> [usize; 3] {
-        [self.sides[0] as usize, self.sides[1] as usize, self.sides[2] as usize]
+/// Adds the most violated row of each pair `ik`, unless `lp` holds it.
+pub fn add_violated(lp: &mut Program, n: usize, rng: &mut Rng, control: &Control) {
+    let stride = n.next_multiple_of(WIDTH);
+    let mask = stride.next_power_of_two() as i32 - 1;
+    // Half of `1 - x`, so that two of them add up to at most `ONE`; by rows, and by columns.
+    let (mut rows, mut columns) = (vec![0; n * stride], vec![0; n * stride]);
+    for (i, j) in (0..n).flat_map(|i| (0..n).map(move |j| (i, j))) {
+        let room = ((1.0 - lp.z[i * n + j]) * f64::from(ONE / 2)) as i32 & !mask;
+        (rows[i * stride + j], columns[j * stride + i]) = (room, room);
     }
-}
-
-/// Appends, for each pair `ik`, the most violated row that `rows` does not hold yet.
-pub fn add_violated(x: &[f64], n: usize, rows: &mut Vec<Triangle>, random: &mut Rng, control: &Control) {
-    let fixed = |value: f64| ((value * f64::from(ONE)) as u32) << ITEM_BITS;
-    let width = n.next_multiple_of(16);
-    let mut columns = vec![0; n * width];
-    for j in 0..n {
-        (0..n).for_each(|k| columns[k * width + j] = fixed(x[j * n + k]));
-    }
-    // The rows of each pair, as linked lists.
-    let (mut first, mut next) = (vec![u32::MAX; n * n], Vec::with_capacity(rows.len()));
-    for (index, row) in rows.iter().enumerate() {
-        next.push(std::mem::replace(&mut first[row.sides[0] as usize], index as u32));
-    }
-    let barred = (2 * ONE) << ITEM_BITS;
-    let (mut own, mut masked) = (vec![barred; width], vec![barred; width]);
-    for i in 0..n {
-        if n > 100 && control.should_stop() {
-            return;
-        }
-        // A random rotation spreads the choice among equally violated rows.
-        let turn = random.usize(..n);
-        (0..n).for_each(|j| own[j] = fixed(x[i * n + j]) | ((j + turn) % n) as u32);
+    let mut known: foldhash::HashSet<u32> = lp.triangles().iter().map(|row| row.key).collect();
+    for i in (0..n).take_while(|_| n * n <= CHECK_EVERY || !control.should_stop()) {
+        let row = &rows[i * stride..];
+        let mut found =
+            Vec::from_iter((0..i).filter(|&j| row[j] + columns[i * stride + j] < ONE / 2).map(|j| [i, j, i]));
         simd::dispatch(
             #[inline(always)]
             || {
-                for k in 0..n {
-                    let long = own[k] >> ITEM_BITS;
-                    if long <= NOISE {
-                        continue;
-                    }
-                    let column = &columns[k * width..][..width];
-                    let mut least = shortest(&own, column);
-                    let mut known = first[i * n + k];
-                    if (least >> ITEM_BITS) + NOISE < long && known != u32::MAX {
-                        masked.copy_from_slice(&own);
-                        while known != u32::MAX {
-                            masked[rows[known as usize].sides[1] as usize - i * n] = barred;
-                            known = next[known as usize];
-                        }
-                        least = shortest(&masked, column);
-                    }
-                    if (least >> ITEM_BITS) + NOISE < long {
-                        let j = ((least % (1 << ITEM_BITS)) as usize + n - turn) % n;
-                        let sides = [(i * n + k) as u32, (i * n + j) as u32, (j * n + k) as u32];
-                        rows.push(Triangle { sides, multiplier: 0.0 });
+                for k in (0..n).filter(|&k| row[k] < ONE / 2) {
+                    // The salt spreads the choice among equally violated rows.
+                    let salt = rng.i32(..) & mask;
+                    let worst = thirds::largest(row, &columns[k * stride..], 0..n, salt, |a, b| a + b);
+                    if worst - ONE / 2 - row[k] > 2 * mask + 1 {
+                        found.push([i, ((worst ^ salt) & mask) as usize, k]);
                     }
                 }
             },
         );
+        for [i, j, k] in found {
+            let key = thirds::key([i, j, k].map(|item| item as u16));
+            if known.insert(key) {
+                lp.push_triangle([i * n + j, j * n + k, i * n + k].map(|var| var as u32), key, 0.0, rng);
+            }
+        }
     }
-}
-
-#[inline(always)]
-fn shortest(row: &[u32], column: &[u32]) -> u32 {
-    let mut lanes = [u32::MAX; 16];
-    for (a, b) in row.as_chunks::<16>().0.iter().zip(column.as_chunks::<16>().0) {
-        (0..16).for_each(|lane| lanes[lane] = lanes[lane].min(a[lane] + b[lane]));
-    }
-    lanes.into_iter().fold(u32::MAX, u32::min)
 }

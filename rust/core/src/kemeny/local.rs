@@ -6,9 +6,7 @@ use crate::control::Control;
 use crate::margins::Margins;
 use crate::order::Order;
 use crate::simd;
-
-/// Margins read between looks at the clock.
-const CHECK_EVERY: u64 = 1 << 20;
+use crate::tuning::{CHECK_MARGINS, PASS_WORK};
 
 /// The best place for the item at `from`, and what moving it there saves.
 #[inline]
@@ -110,7 +108,7 @@ impl Descent {
             *gain = running[lane] + fall[lane] - *gain;
             *gain > 0
         });
-        self.work += (order.len() * (items.len() / 6 + 8)) as u64;
+        self.work += (order.len() * (items.len() / PASS_WORK.0 + PASS_WORK.1)) as u64;
     }
 
     /// Improves a whole order or any run of one, and returns the cost saved.
@@ -130,7 +128,7 @@ impl Descent {
                 shift(order, from, to);
                 saved += gain;
                 self.work += order.len() as u64;
-                if self.work > self.checked + CHECK_EVERY {
+                if self.work > self.checked + CHECK_MARGINS {
                     self.checked = self.work;
                     if control.should_stop() {
                         return saved;

@@ -3,22 +3,22 @@
 pub mod ball;
 pub mod batch;
 pub mod components;
-mod explore;
+mod dense;
+mod feasible;
 pub mod local;
 pub mod optima;
 mod precedence;
 pub mod proof;
-mod relax;
-mod search;
 pub mod subsets;
-mod within;
 
 use std::cmp::Reverse;
 
-use self::search::{Goal, Search};
+use self::dense::Triangles;
+use self::feasible::Feasible;
 use crate::control::Control;
 use crate::margins::{Margins, Source};
 use crate::order::Order;
+use crate::search::{Effort, Goal, Search};
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {
@@ -30,14 +30,6 @@ pub struct Options {
     /// Stop as soon as an order beats `center`.
     pub first_better: bool,
     pub certify: bool,
-}
-
-/// What a search did.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Effort {
-    pub nodes: u64,
-    pub cut_by_ball: u64,
-    pub cut_by_bound: u64,
 }
 
 #[derive(Clone, Debug)]
@@ -59,7 +51,7 @@ struct Part {
     unit: i64,
     /// The excess of `items`, if they need no search.
     excess: i64,
-    search: Option<Search>,
+    search: Option<Search<Triangles>>,
 }
 
 impl Part {
@@ -87,22 +79,18 @@ impl Part {
         local::improve(&own, &mut start, control);
         // Shares of the tolerance by size add up to at most the whole.
         let slack = options.tolerance / margins.n() as i64 * items.len() as i64;
-        let goal = Goal { slack, radius: None, certify: options.certify };
-        Part::searching(own.select(&start), start.of(&items), goal, options.seed)
+        let goal = Goal { slack, certify: options.certify, seed: options.seed };
+        Part::searching(own.select(&start), start.of(&items), None, goal)
     }
 
-    fn searching(mut own: Margins, items: Vec<u32>, goal: Goal, seed: u64) -> Part {
+    fn searching(mut own: Margins, items: Vec<u32>, feasible: Option<Feasible>, goal: Goal) -> Part {
         let unit = own.reduce();
-        Part {
-            items,
-            unit,
-            excess: 0,
-            search: Some(Search::new(own, Goal { slack: goal.slack / unit, ..goal }, seed)),
-        }
+        let search = dense::search(own, feasible, Goal { slack: goal.slack / unit, ..goal });
+        Part { items, unit, excess: 0, search: Some(search) }
     }
 
     fn excess(&self) -> i64 {
-        self.search.as_ref().map_or(self.excess, |search| search.incumbent.excess * self.unit)
+        self.search.as_ref().map_or(self.excess, |search| search.incumbent.1 * self.unit)
     }
 
     fn bound(&self) -> i64 {
@@ -138,12 +126,10 @@ fn finish(mut parts: Vec<Part>, enough: i64, certify: bool, control: &Control) -
         let mut steps = Some(Vec::new());
         match search {
             None => solution.order.0.extend(&items),
-            Some(search) => {
-                solution.order.0.extend(search.incumbent.order.of(&items));
-                solution.effort.nodes += search.effort.nodes;
-                solution.effort.cut_by_ball += search.effort.cut_by_ball;
-                solution.effort.cut_by_bound += search.effort.cut_by_bound;
-                steps = search.proof();
+            Some(mut search) => {
+                solution.order.0.extend(search.incumbent.0.of(&items));
+                solution.effort += search.effort;
+                steps = search.proof().map(|steps| steps.into_iter().map(dense::certify).collect());
             }
         }
         solution.proof = solution.proof.zip(steps).map(|(mut proof, steps)| {
@@ -179,9 +165,10 @@ pub fn solve_within(
     options: &Options,
     control: &Control,
 ) -> Solution {
-    let goal = Goal { slack: options.tolerance, radius: Some(radius), certify: false };
+    let goal = Goal { slack: options.tolerance, certify: false, seed: options.seed };
+    let ball = Feasible::ball(center.len(), radius);
     finish(
-        vec![Part::searching(margins.select(center), center.0.clone(), goal, options.seed)],
+        vec![Part::searching(margins.select(center), center.0.clone(), Some(ball), goal)],
         0,
         false,
         control,

@@ -25,10 +25,6 @@ impl Precedence {
         fixed
     }
 
-    pub fn n(&self) -> usize {
-        self.n
-    }
-
     #[inline]
     pub fn holds(&self, a: usize, b: usize) -> bool {
         self.after[a * self.words + b / 64] >> (b % 64) & 1 == 1

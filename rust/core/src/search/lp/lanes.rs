@@ -5,7 +5,7 @@
 
 use std::ops::{Add, Sub};
 
-use super::sweep::Real;
+use super::sweep::{Linear, Real};
 
 pub const LANES: usize = 32;
 /// What stands for 1. The range is ±32.
@@ -57,6 +57,13 @@ impl Sub for Lanes {
     }
 }
 
+impl Linear for Lanes {
+    #[inline(always)]
+    fn times(self, factor: i32) -> Lanes {
+        self.zip(Lanes([factor as i16; LANES]), i16::wrapping_mul)
+    }
+}
+
 impl Real for Lanes {
     #[inline(always)]
     fn whole(value: i32) -> Lanes {
@@ -66,11 +73,6 @@ impl Real for Lanes {
     #[inline(always)]
     fn half(self) -> Lanes {
         self.zip(self, |value, _| value >> 1)
-    }
-
-    #[inline(always)]
-    fn times(self, factor: i32) -> Lanes {
-        self.zip(Lanes([factor as i16; LANES]), i16::wrapping_mul)
     }
 
     #[inline(always)]

@@ -3,22 +3,10 @@
 //! Every cycle has an arc that runs against the numbering, so it is enough to take each pair with `z > 0`
 //! and look for its worst third item. That is one vector pass over two rows, and only over their band.
 
-use std::ops::Range;
-
-use super::sweep::Triangle;
-use super::{Relaxation, Workspace};
-use crate::control::Control;
-use crate::margins::Margins;
-use crate::random::Rng;
+use super::Node;
+use crate::search::thirds::{self, ONE, WIDTH, largest};
 use crate::simd;
-
-/// Values are fixed-point with their low bits clear, so that one maximum finds a violation and its item.
-pub const ONE: i32 = 1 << 30;
-pub const WIDTH: usize = 16;
-/// Rows beyond this would take more memory than they are worth.
-pub const MOST_TRIANGLES: usize = 1_500_000;
-/// A triangle is added for a trial if the trial would violate it by this much.
-const LEAST_FORESEEN: f64 = 0.035;
+use crate::tuning::{CHECK_EVERY, LEAST_FORESEEN, LEAST_STRAIN, MOST_TRIANGLES};
 
 #[derive(Default)]
 pub struct Scanner {
@@ -36,40 +24,10 @@ pub struct Scanner {
     found: Vec<[u16; 3]>,
 }
 
-/// The largest `combine(first[j], second[j])`, with `j ^ salt` in its low bits, over the whole vectors that
-/// cover `band`. The rows' lengths must be multiples of `WIDTH`.
-#[inline(always)]
-pub fn largest(
-    first: &[i32],
-    second: &[i32],
-    band: Range<usize>,
-    salt: i32,
-    combine: impl Fn(i32, i32) -> i32,
-) -> i32 {
-    let start = band.start / WIDTH * WIDTH;
-    let [first, second] =
-        [first, second].map(|row| row[start..band.end.next_multiple_of(WIDTH)].as_chunks::<WIDTH>().0);
-    let (mut best, mut items) =
-        ([0; WIDTH], std::array::from_fn::<_, WIDTH, _>(|lane| (start + lane) as i32));
-    for (first, second) in first.iter().zip(second) {
-        std::hint::black_box(()); // keeps the compiler from vectorising across chunks
-        for lane in 0..WIDTH {
-            best[lane] = best[lane].max(combine(first[lane], second[lane]) | (items[lane] ^ salt));
-            items[lane] += WIDTH as i32;
-        }
-    }
-    best.into_iter().fold(0, i32::max)
-}
-
 /// The pair `i < k` and another item, in increasing order.
 #[inline(always)]
 fn with_third([i, k]: [u16; 2], j: u16) -> [u16; 3] {
     [i.min(j), j.clamp(i, k), k.max(j)]
-}
-
-fn key([i, j, k]: [u16; 3]) -> u32 {
-    ((u64::from(i) << 32 | u64::from(j) << 16 | u64::from(k)).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32)
-        as u32
 }
 
 impl Scanner {
@@ -104,8 +62,7 @@ impl Scanner {
         // The pair's own two cells are no third items.
         up -= square(ahead[k as usize]);
         down -= square(behind[i as usize]);
-        // The floor keeps a pair that is free to go one way from scoring nothing.
-        let floor = square(ONE / 8);
+        let floor = square((LEAST_STRAIN * f64::from(ONE)) as i32);
         f64::from(up + floor) * f64::from(down + floor)
     }
 
@@ -120,15 +77,16 @@ impl Scanner {
     }
 }
 
-impl Relaxation {
+impl Node<'_> {
     /// Copies `z` into the scanner, and returns the pairs that it reverses at all.
     #[inline(always)]
-    pub(super) fn publish(&self, scanner: &mut Scanner) -> Vec<[u16; 2]> {
+    pub(super) fn publish(&mut self) -> Vec<[u16; 2]> {
+        let (scanner, z, pairs) = (&mut self.space.scanner, &self.lp.z[..], &self.state.pairs[..]);
         let mut shown = std::mem::take(&mut scanner.shown);
-        shown.resize(self.z.len(), 0);
-        let mut touched = vec![0u32; self.z.len() + 1];
+        shown.resize(z.len(), 0);
+        let mut touched = vec![0u32; z.len() + 1];
         let mut count = 0;
-        for (var, (&z, shown)) in (0..).zip(self.z.iter().zip(&mut shown)) {
+        for (var, (&z, shown)) in (0..).zip(z.iter().zip(&mut shown)) {
             // Adding 2^22 leaves the multiples of 2^-30 in the low bits of the float.
             let value = ((z + f64::from(1 << 22)).to_bits() as i32 + scanner.mask / 2) & !scanner.mask;
             touched[count] = var;
@@ -138,7 +96,7 @@ impl Relaxation {
         let mut reversed = vec![[0; 2]; count + 1];
         let mut kept = 0;
         for &var in &touched[..count] {
-            let ([i, j], value) = (self.pairs[var as usize], shown[var as usize]);
+            let ([i, j], value) = (pairs[var as usize], shown[var as usize]);
             scanner.set(i as usize, j as usize, value);
             reversed[kept] = [i, j];
             kept += usize::from(value > 0);
@@ -149,39 +107,32 @@ impl Relaxation {
     }
 
     /// Adds the violated triangles whose violation reaches `share` of the mean.
-    pub fn add_triangles(
-        &mut self,
-        share: f64,
-        margins: &Margins,
-        space: &mut Workspace,
-        rng: &mut Rng,
-        control: &Control,
-    ) {
-        let scanner = &mut space.scanner;
-        let room = MOST_TRIANGLES.saturating_sub(self.triangles.len());
-        let least = (share * self.violation) as i32;
+    pub(super) fn add_triangles(&mut self, share: f64) {
+        let room = MOST_TRIANGLES.saturating_sub(self.lp.triangles().len());
+        let least = (share * self.state.violation) as i32;
         let (mut total, mut seen) = (0.0, 1.0);
         simd::dispatch(
             #[inline(always)]
             || {
-                let mut reversed = self.publish(scanner);
+                let mut reversed = self.publish();
+                let (scanner, rng, triangles) =
+                    (&mut self.space.scanner, &mut *self.rng, self.lp.triangles());
                 if reversed.len() > room {
                     rng.shuffle(&mut reversed);
                 }
                 // Each item's span of partners that `z` reverses.
-                let mut spans: Vec<_> = (0..margins.n() as u16).map(|item| (item, item)).collect();
+                let mut spans: Vec<_> =
+                    (0..self.problem.margins.n() as u16).map(|item| (item, item)).collect();
                 for &[i, k] in &reversed {
                     spans[k as usize].0 = spans[k as usize].0.min(i);
                     spans[i as usize].1 = spans[i as usize].1.max(k);
                 }
                 scanner.salt = rng.u64(..) | 1;
                 scanner.active.clear();
-                scanner
-                    .active
-                    .resize((self.triangles.len() / 2 + reversed.len() / 4 + 8).next_power_of_two(), 0);
-                self.triangles.iter().for_each(|triangle| _ = scanner.mark(triangle.key));
+                scanner.active.resize((triangles.len() / 2 + reversed.len() / 4 + 8).next_power_of_two(), 0);
+                triangles.iter().for_each(|triangle| _ = scanner.mark(triangle.key));
                 for (count, &[i, k]) in reversed.iter().enumerate() {
-                    if scanner.found.len() >= room || (count % 4096 == 4095 && control.should_stop()) {
+                    if scanner.found.len() >= room || self.control.stops_at(count, CHECK_EVERY) {
                         break;
                     }
                     let band = spans[i as usize].0 as usize..spans[k as usize].1 as usize + 1;
@@ -192,61 +143,41 @@ impl Relaxation {
                     if violation > 2 * (scanner.mask + 1) {
                         let items = with_third([i, k], ((worst ^ item_salt) & scanner.mask) as u16);
                         (total, seen) = (total + f64::from(violation), seen + 1.0);
-                        if violation >= least && scanner.mark(key(items)) {
+                        if violation >= least && scanner.mark(thirds::key(items)) {
                             scanner.found.push(items);
                         }
                     }
                 }
             },
         );
-        self.violation = total / seen;
-        let mut found = std::mem::take(&mut space.scanner.found);
+        self.state.violation = total / seen;
+        let mut found = std::mem::take(&mut self.space.scanner.found);
         for (count, items) in found.drain(..).enumerate() {
-            if count % 4096 == 4095 && control.should_stop() {
+            if self.control.stops_at(count, CHECK_EVERY) {
                 break;
             }
-            self.push_triangle(items, 0.0, margins, space, rng);
+            self.push_triangle(items, 0.0);
         }
-        space.scanner.found = found;
+        self.space.scanner.found = found;
     }
 
     /// After a scan, adds the triangles that fixing the pair `i < k` either way would violate.
-    pub(super) fn surround(
-        &mut self,
-        [i, k]: [u16; 2],
-        margins: &Margins,
-        space: &mut Workspace,
-        rng: &mut Rng,
-    ) {
+    pub(super) fn surround(&mut self, [i, k]: [u16; 2]) {
         let least = (LEAST_FORESEEN * f64::from(ONE)) as i32;
-        for j in (0..margins.n() as u16).filter(|&j| j != i && j != k) {
-            let [ahead, behind] = [i, k].map(|end| space.scanner.row(end.into())[j as usize]);
+        for j in (0..self.problem.margins.n() as u16).filter(|&j| j != i && j != k) {
+            let [ahead, behind] = [i, k].map(|end| self.space.scanner.row(end.into())[j as usize]);
             let items = with_third([i, k], j);
-            if (ahead - behind).abs() > least && space.scanner.mark(key(items)) {
-                self.push_triangle(items, 0.0, margins, space, rng);
+            if (ahead - behind).abs() > least && self.space.scanner.mark(thirds::key(items)) {
+                self.push_triangle(items, 0.0);
             }
         }
     }
 
     /// Adds the row of three items in increasing order.
     #[inline]
-    pub(super) fn push_triangle(
-        &mut self,
-        items: [u16; 3],
-        multiplier: f64,
-        margins: &Margins,
-        space: &mut Workspace,
-        rng: &mut Rng,
-    ) {
+    pub(super) fn push_triangle(&mut self, items: [u16; 3], price: f64) {
         let [i, j, k] = items.map(usize::from);
-        let vars = [
-            self.variable(i, j, margins, space),
-            self.variable(j, k, margins, space),
-            self.variable(i, k, margins, space),
-        ];
-        // A random place keeps neighbouring rows independent, which the CPU and the iteration both need.
-        let last = self.triangles.len();
-        self.triangles.push(Triangle { vars, key: key(items), multiplier });
-        self.triangles.swap(last, rng.usize(..=last));
+        let vars = [self.variable(i, j), self.variable(j, k), self.variable(i, k)];
+        self.lp.push_triangle(vars, thirds::key(items), price, self.rng);
     }
 }

@@ -3,32 +3,28 @@
 //! Each margin that the numbering reverses is charged to the widest path of two forward margins that spans
 //! it. On real data this proves most of the bound at once, and leaves `z` at the starting order.
 
-use super::scan::{self, MOST_TRIANGLES, ONE, WIDTH};
-use super::{Relaxation, Workspace};
-use crate::control::Control;
-use crate::margins::Margins;
-use crate::random::Rng;
+use super::Node;
+use crate::search::thirds::{ONE, WIDTH, largest};
 use crate::simd;
+use crate::tuning::{CHECK_EVERY, CHECK_ROWS, MOST_PATHS, MOST_TRIANGLES};
 
-/// Paths per reversed margin: more prove more at once, but start the iteration with more rows.
-const MOST_PATHS: usize = 8;
+/// Widths are fixed-point, and reach this many times the heaviest reversed margin.
+const HEADROOM: f64 = 8.0;
 
-impl Relaxation {
-    pub fn pack_cycles(
-        &mut self,
-        margins: &Margins,
-        space: &mut Workspace,
-        rng: &mut Rng,
-        control: &Control,
-    ) {
+impl Node<'_> {
+    pub(super) fn pack_cycles(&mut self) {
+        let (margins, control) = (&self.problem.margins, self.control);
         let n = margins.n();
         let stride = n.next_multiple_of(WIDTH);
         let mask = stride.next_power_of_two() as i32 - 1;
         // Short spans first, as they have the fewest paths to choose from.
         let mut by_span = vec![Vec::new(); n];
-        self.pairs.iter().for_each(|&[i, k]| by_span[usize::from(k - i)].push([i, k]));
-        let heaviest = self.costs.iter().fold(1.0, |most: f64, cost| most.max(-cost));
-        let unit = heaviest * 8.0 / f64::from(ONE);
+        let mut heaviest = 1;
+        for &[i, k] in &self.state.pairs {
+            by_span[usize::from(k - i)].push([i, k]);
+            heaviest = heaviest.max(-margins.get(i.into(), k.into()));
+        }
+        let unit = heaviest as f64 * HEADROOM / f64::from(ONE);
         let per_cost = 1.0 / unit;
         simd::dispatch(
             #[inline(always)]
@@ -36,7 +32,7 @@ impl Relaxation {
                 // What is left of each forward margin: positive in its first item's row, negative in the other's.
                 let mut left = Vec::with_capacity(n * stride);
                 for i in 0..n {
-                    if i % 256 == 255 && control.should_stop() {
+                    if control.stops_at(i, CHECK_ROWS) {
                         return;
                     }
                     let width = |margin: i64| {
@@ -50,18 +46,14 @@ impl Relaxation {
                 for (count, [i, k]) in
                     by_span.into_iter().flatten().map(|arc| arc.map(usize::from)).enumerate()
                 {
-                    if self.triangles.len() >= MOST_TRIANGLES
-                        || (count % 4096 == 4095 && control.should_stop())
-                    {
+                    if self.lp.triangles().len() >= MOST_TRIANGLES || control.stops_at(count, CHECK_EVERY) {
                         break;
                     }
                     let mut owed = (-margins.get(i, k) as f64 * per_cost) as i32 & !mask;
                     for _ in 0..MOST_PATHS {
-                        let salt = rng.u32(..) as i32 & mask;
+                        let salt = self.rng.u32(..) as i32 & mask;
                         let widest =
-                            scan::largest(&left[i * stride..], &left[k * stride..], i..k, salt, |a, b| {
-                                a.min(-b)
-                            });
+                            largest(&left[i * stride..], &left[k * stride..], i..k, salt, |a, b| a.min(-b));
                         let (j, flow) = (((widest ^ salt) & mask) as usize, owed.min(widest & !mask));
                         if flow == 0 {
                             break;
@@ -70,8 +62,7 @@ impl Relaxation {
                             left[first * stride + second] -= flow;
                             left[second * stride + first] += flow;
                         }
-                        let multiplier = -f64::from(flow) * unit / self.scale;
-                        self.push_triangle([i as u16, j as u16, k as u16], multiplier, margins, space, rng);
+                        self.push_triangle([i as u16, j as u16, k as u16], -f64::from(flow) * unit);
                         owed -= flow;
                         if owed <= 4 * mask {
                             break;

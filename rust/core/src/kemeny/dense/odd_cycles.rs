@@ -5,28 +5,15 @@
 //! twice, so the sum has even factors; if its limit is odd, halve it and round down. The cut is violated when
 //! the slacks of the paths sum to less than 1.
 
-use std::collections::HashSet;
-
-use super::scan::{ONE, Scanner};
-use super::{Cut, Relaxation, Workspace};
+use super::Node;
+use super::scan::Scanner;
 use crate::control::Control;
-use crate::margins::Margins;
-use crate::random::Rng;
+use crate::search::lp::{self, Kind, Term};
+use crate::search::thirds::ONE;
+use crate::tuning::*;
 
 /// Slacks are in 1024ths.
 const SLACK_SHIFT: u32 = ONE.ilog2() - 10;
-/// Only paths with less slack than this are searched, and each search stops after so many pairs. Wider
-/// limits find more cuts, slowly.
-const MOST_SLACK: i32 = 310;
-const MOST_VISITS: usize = 100;
-/// After a search that fails, its first few pairs start none: theirs would cover much the same ground.
-const CLEARED: usize = 3;
-/// Added to each path's slack, so that short cuts are preferred to long ones.
-const EDGE_TOLL: i32 = 18;
-const LONGEST: u16 = 990;
-/// Edges beyond this are not worth their memory and time.
-const MOST_EDGES: usize = 2_000_000;
-
 /// The distance of a state that the search has not reached.
 const UNSEEN: u16 = 1 << 14;
 
@@ -73,7 +60,7 @@ impl Graph {
         }
         let (mut count, mut tight) = (0, vec![(0, 0, 0); n + 1]);
         for (v, partners) in (0u16..).zip(&self.partners) {
-            if count > MOST_EDGES || (partners.len() > 100 && control.should_stop()) {
+            if count > MOST_EDGES || (partners.len().pow(2) > CHECK_EVERY && control.should_stop()) {
                 break;
             }
             let middle = scanner.row(v as usize);
@@ -95,7 +82,7 @@ impl Graph {
             }
             self.work += partners.len().pow(2) / 2;
         }
-        self.work += 4 * count;
+        self.work += EDGE_WORK * count;
     }
 
     fn path(&self, from: u32, to: u32, outward: bool) -> [u16; 3] {
@@ -114,17 +101,17 @@ impl Graph {
         'search: while head < count.min(MOST_VISITS) {
             let state = visits[head].state;
             let (distance, edges) = (distances[state as usize], &self.edges[state as usize / 2]);
-            self.work += edges.len() + 4;
+            self.work += edges.len() + EDGE_WORK;
             for edge in edges {
                 let (next, reach) = ((edge.to ^ (state & 1)) as usize, distance + edge.length);
                 let (same, opposite) = (distances[next], distances[next ^ 1]);
                 visits[count] = Visit { state: next as u32, parent: head as u16, outward: edge.outward };
-                if reach + opposite < LONGEST {
+                if reach + opposite < LONGEST_CYCLE {
                     closing = Some(visits[count]);
                     break 'search;
                 }
                 // No branch here: it would be mispredicted half the time.
-                let new = (same & opposite == UNSEEN) & (reach < LONGEST / 2);
+                let new = (same & opposite == UNSEEN) & (reach < LONGEST_CYCLE / 2);
                 distances[next] = std::hint::select_unpredictable(new, reach, same);
                 count += usize::from(new);
             }
@@ -150,19 +137,14 @@ impl Graph {
     }
 }
 
-impl Relaxation {
+impl Node<'_> {
     /// Halves the sum of the paths of an odd cycle.
-    fn derive(
-        &mut self,
-        paths: &[[u16; 3]],
-        margins: &Margins,
-        space: &mut Workspace,
-    ) -> (Vec<(u32, i32)>, i32) {
+    pub(super) fn derive(&mut self, paths: &[[u16; 3]]) -> (Vec<Term>, i32) {
         let mut limit = 3 * paths.len() as i32;
         let mut terms = Vec::with_capacity(3 * paths.len());
         for &[a, v, b] in paths {
             for (from, to, factor) in [(a, v, 1), (v, b, 1), (b, a, 2)] {
-                let var = self.variable(from.min(to) as usize, from.max(to) as usize, margins, space);
+                let var = self.variable(from.min(to) as usize, from.max(to) as usize);
                 terms.push((var, if from < to { -factor } else { factor }));
                 limit -= if from < to { factor } else { 0 };
             }
@@ -171,58 +153,42 @@ impl Relaxation {
         let sums = terms
             .chunk_by(|a, b| a.0 == b.0)
             .map(|same| (same[0].0, same.iter().map(|term| term.1).sum::<i32>()));
-        let halve = |(var, factor): (u32, i32)| {
+        let halve = |(var, factor): Term| {
             assert!(factor % 2 == 0, "each pair appears twice around a cycle");
             (factor != 0).then_some((var, factor / 2))
         };
         (sums.filter_map(halve).collect(), limit.div_euclid(2))
     }
 
-    /// Adds violated cuts over the pairs further than `undecided` from 0 and 1, and returns the work it took.
-    pub fn add_cuts(
-        &mut self,
-        undecided: f64,
-        margins: &Margins,
-        space: &mut Workspace,
-        rng: &mut Rng,
-        control: &Control,
-    ) -> u64 {
-        self.publish(&mut space.scanner);
-        let mut graph = std::mem::take(&mut space.graph);
-        let fractional =
-            self.pairs.iter().zip(&self.z).filter(|&(_, &z)| z > undecided && z < 1.0 - undecided);
+    /// Adds violated cuts over the pairs further than `fractional` from 0 and 1.
+    pub(super) fn add_odd_cycles(&mut self, fractional: f64) {
+        self.publish();
+        let mut graph = std::mem::take(&mut self.space.graph);
+        let pairs = self.state.pairs.iter().zip(&self.lp.z);
         graph.pairs.clear();
-        graph.pairs.extend(fractional.map(|(&pair, _)| pair));
-        rng.shuffle(&mut graph.pairs);
-        graph.connect(margins.n(), &space.scanner, control);
-        let mut covered = vec![false; graph.pairs.len()];
-        let mut known: HashSet<_> = self.cuts.iter().map(|(cut, _)| fingerprint(&cut.terms)).collect();
+        graph
+            .pairs
+            .extend(pairs.filter(|&(_, &z)| z > fractional && z < 1.0 - fractional).map(|(&pair, _)| pair));
+        self.rng.shuffle(&mut graph.pairs);
+        graph.connect(self.problem.margins.n(), &self.space.scanner, self.control);
+        let (mut covered, mut known) = (vec![false; graph.pairs.len()], self.lp.row_keys());
         for root in 0..covered.len() {
-            if root % 256 == 255 && control.should_stop() {
+            if self.control.stops_at(root, CHECK_ROWS) {
                 break;
             }
-            if covered[root] {
-                continue;
-            }
-            let Some(paths) = graph.cycle_near(root as u32, &mut covered) else {
-                continue;
-            };
-            graph.work += 40 * paths.len();
-            let (terms, limit) = self.derive(&paths, margins, space);
-            if known.insert(fingerprint(&terms)) {
-                self.cuts.push((Cut::new(terms, limit, paths), 0.0));
+            if !covered[root]
+                && let Some(paths) = graph.cycle_near(root as u32, &mut covered)
+            {
+                graph.work += PATH_WORK * paths.len();
+                let (terms, limit) = self.derive(&paths);
+                if known.insert(lp::key_of(&terms)) {
+                    let origin =
+                        self.certify.then(|| paths.as_flattened().iter().map(|&item| item.into()).collect());
+                    self.lp.push_row(&terms, Kind::Cut, limit, 0.0, origin);
+                }
             }
         }
-        let work = std::mem::take(&mut graph.work);
-        space.graph = graph;
-        work as u64
+        self.work += std::mem::take(&mut graph.work) as u64;
+        self.space.graph = graph;
     }
-}
-
-fn fingerprint(terms: &[(u32, i32)]) -> u64 {
-    let mix = |hash: u64, &(var, factor): &(u32, i32)| {
-        (hash.rotate_left(23) ^ u64::from(var) << 8 ^ u64::from(factor as u8))
-            .wrapping_mul(0x9E37_79B9_7F4A_7C15)
-    };
-    terms.iter().fold(1, mix)
 }

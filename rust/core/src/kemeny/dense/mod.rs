@@ -1,0 +1,256 @@
+//! The triangle relaxation of orders, on a matrix of margins.
+//!
+//! Items are numbered along a good order. For `i < j`, `z_ij` in [0, 1] says that `j` goes first, at cost
+//! `m_ij`. A pair has a variable only if its margin is negative or a row has needed it; all others rest at 0.
+
+mod explore;
+mod odd_cycles;
+mod packing;
+mod scan;
+#[cfg(test)]
+mod tests;
+
+use super::feasible::Feasible;
+use super::precedence::Precedence;
+use super::{ball, local, proof};
+use crate::control::Control;
+use crate::margins::Margins;
+use crate::order::Order;
+use crate::random::Rng;
+use crate::search::lp::{Kind, Program, Term};
+use crate::search::{self, Active, Candidate, Decision, Goal, Relaxation, Search};
+use crate::tuning::{CHECK_ROWS, FIRST_SCALE, Schedule};
+
+const ABSENT: u32 = u32::MAX;
+
+pub struct Triangles {
+    margins: Margins,
+    /// `None` allows every order.
+    feasible: Option<Feasible>,
+    /// The incumbent, and the number of swaps within which every order at least as good lies.
+    ball: Option<(Order, u64)>,
+}
+
+#[derive(Clone)]
+pub struct State {
+    /// The items `i < j` of each variable.
+    pairs: Vec<[u16; 2]>,
+    fixed: Precedence,
+    /// The mean violation that the last scan saw, in the scanner's fixed point.
+    violation: f64,
+    /// How many variables the constraints' rows cover.
+    constrained: Option<usize>,
+}
+
+#[derive(Default)]
+pub struct Space {
+    /// The variable of each pair `i < j`.
+    index: Vec<u32>,
+    loaded: Vec<[u16; 2]>,
+    scanner: scan::Scanner,
+    graph: odd_cycles::Graph,
+}
+
+type Node<'a> = Active<'a, Triangles>;
+
+/// The items must be numbered along a feasible order, the better the faster.
+pub fn search(margins: Margins, feasible: Option<Feasible>, goal: Goal) -> Search<Triangles> {
+    let order = Order::identity(margins.n());
+    let excess = margins.excess(&order);
+    Search::new(Triangles { margins, feasible, ball: None }, (order, excess), goal)
+}
+
+fn pair_named(name: u32) -> [u16; 2] {
+    [(name >> u16::BITS) as u16, name as u16]
+}
+
+/// A step of the search, in the words of a certificate.
+pub fn certify(step: search::proof::Step) -> proof::Step {
+    let leaf = match step {
+        search::proof::Step::Branch(name) => return proof::Step::Branch(pair_named(name)),
+        search::proof::Step::Leaf(leaf) => leaf,
+    };
+    let cycle = |&([ij, jk, _], weight): &([u32; 3], i128)| {
+        let ([i, j], [_, k]) = (pair_named(ij), pair_named(jk));
+        (if weight < 0 { [i, j, k] } else { [k, j, i] }, weight.abs())
+    };
+    let paths =
+        |items: &[u32]| items.as_chunks::<3>().0.iter().map(|path| path.map(|item| item as u16)).collect();
+    proof::Step::Leaf(proof::Leaf {
+        denominator: leaf.denominator,
+        cycles: leaf.triangles.iter().map(cycle).collect(),
+        cuts: leaf.cuts.iter().map(|(origin, weight)| (paths(origin), *weight)).collect(),
+    })
+}
+
+impl State {
+    #[inline]
+    fn push_variable(&mut self, lp: &mut Program, i: usize, j: usize, margin: i64) -> u32 {
+        let var = lp.push_variable(margin);
+        self.pairs.push([i as u16, j as u16]);
+        if self.fixed.holds(i, j) || self.fixed.holds(j, i) {
+            lp.fix(var as usize, self.fixed.holds(j, i));
+        }
+        var
+    }
+}
+
+impl Node<'_> {
+    /// The variable of `i < j`, made on first use.
+    #[inline]
+    fn variable(&mut self, i: usize, j: usize) -> u32 {
+        let margins = &self.problem.margins;
+        let var = &mut self.space.index[i * margins.n() + j];
+        if *var == ABSENT {
+            *var = self.state.push_variable(&mut self.lp, i, j, margins.get(i, j));
+            self.space.loaded.push([i as u16, j as u16]);
+        }
+        *var
+    }
+
+    /// Extends the constraints to the new variables. A pair without one has no negative factor, so it rests at 0.
+    fn constrain(&mut self) {
+        let Some(Feasible { rows, .. }) = &self.problem.feasible else { return };
+        if self.state.constrained == Some(self.lp.z.len()) {
+            return;
+        }
+        for &[i, j] in rows.iter().flat_map(|row| row.extra.keys()) {
+            self.variable(i.into(), j.into());
+        }
+        let mut prices = self.lp.take_constraints().into_iter();
+        for row in rows {
+            let terms = (0..).zip(&self.state.pairs).map(|(var, &pair)| (var, row.factor(pair)));
+            let terms: Vec<Term> = terms
+                .filter(|&(var, factor)| factor != 0 && self.lp.fixed[var as usize] != Some(false))
+                .collect();
+            self.lp.push_row(&terms, Kind::AtMost, row.limit, prices.next().unwrap_or(0.0), None);
+        }
+        self.state.constrained = Some(self.lp.z.len());
+    }
+}
+
+impl Relaxation for Triangles {
+    type Solution = Order;
+    type State = State;
+    type Space = Space;
+
+    fn root(&self) -> (Program, State) {
+        let n = self.margins.n();
+        let fixed = self.feasible.as_ref().map_or_else(|| Precedence::new(n), |set| set.fixed.clone());
+        let mut state = State { pairs: Vec::new(), fixed, violation: 0.0, constrained: None };
+        let mut lp = Program::default();
+        for i in 0..n {
+            for (j, &margin) in self.margins.row(i).iter().enumerate().skip(i + 1) {
+                if margin < 0 {
+                    state.push_variable(&mut lp, i, j, margin);
+                    lp.base -= margin;
+                }
+            }
+        }
+        lp.scale = FIRST_SCALE * (lp.base as f64 / lp.z.len().max(1) as f64).max(1.0);
+        (lp, state)
+    }
+
+    /// Takes time in proportion to the variables, not to the pairs.
+    fn load(node: &mut Node, cold: bool) {
+        let (n, Space { index, loaded, scanner, .. }) = (node.problem.margins.n(), &mut *node.space);
+        if index.is_empty() {
+            (*index, *scanner) = (vec![ABSENT; n * n], scan::Scanner::new(n));
+        }
+        for [i, j] in loaded.drain(..) {
+            index[i as usize * n + j as usize] = ABSENT;
+            scanner.set(i as usize, j as usize, 0);
+        }
+        scanner.shown.clear();
+        loaded.extend(&node.state.pairs);
+        for (var, &[i, j]) in node.state.pairs.iter().enumerate() {
+            index[i as usize * n + j as usize] = var as u32;
+        }
+        if cold {
+            node.pack_cycles();
+        }
+    }
+
+    fn name(node: &Node, var: usize) -> u32 {
+        let [i, j] = node.state.pairs[var].map(u32::from);
+        i << u16::BITS | j
+    }
+
+    fn fix(node: &mut Node, decisions: &[Decision]) -> bool {
+        let (n, mut implied) = (node.problem.margins.n(), Vec::new());
+        for (count, &(name, reversed)) in decisions.iter().enumerate() {
+            if node.control.stops_at(count, CHECK_ROWS) {
+                break;
+            }
+            let [i, j] = pair_named(name).map(usize::from);
+            let (first, second) = if reversed { (j, i) } else { (i, j) };
+            if !node.state.fixed.insert(first, second, |a, b| implied.push((a, b))) {
+                return false;
+            }
+            for (a, b) in implied.drain(..) {
+                let var = if a < b { node.space.index[a * n + b] } else { node.variable(b, a) };
+                if var != ABSENT {
+                    node.lp.fix(var as usize, a > b);
+                }
+            }
+        }
+        node.constrain();
+        node.problem.ball.as_ref().is_none_or(|(center, radius)| node.state.fixed.distance(center) <= *radius)
+    }
+
+    fn separate(node: &mut Node, schedule: &Schedule) {
+        node.add_triangles(schedule.least_violation);
+        node.constrain();
+    }
+
+    fn add_cuts(node: &mut Node, schedule: &Schedule) {
+        node.add_odd_cycles(schedule.fractional);
+    }
+
+    /// Sorts the items by their expected place, then searches locally.
+    fn round(node: &mut Node) -> Candidate<Self> {
+        let Triangles { margins, feasible, .. } = node.problem;
+        let mut scores: Vec<f64> = (0..margins.n()).map(|place| -(place as f64)).collect();
+        for (&[i, j], &z) in node.state.pairs.iter().zip(&node.lp.z) {
+            scores[i as usize] -= z;
+            scores[j as usize] += z;
+        }
+        let mut order = Order::by_score(&scores);
+        match feasible {
+            Some(feasible) => feasible.improve(margins, &mut order, node.control),
+            None => _ = local::improve(margins, &mut order, node.control),
+        }
+        node.work += (order.len() * order.len()) as u64;
+        let excess = margins.excess(&order);
+        (order, excess)
+    }
+
+    #[inline(always)]
+    fn merit(node: &Node, var: usize) -> f64 {
+        (node.space.scanner.strain(node.state.pairs[var]).sqrt() * node.lp.fractionality(var)).sqrt()
+    }
+
+    fn foresee(node: &mut Node, var: usize) {
+        node.surround(node.state.pairs[var]);
+    }
+
+    fn notice(&mut self, incumbent: &Order) {
+        if self.ball.as_ref().is_none_or(|ball| ball.0 != *incumbent) {
+            self.ball = Some((incumbent.clone(), ball::around(&self.margins, incumbent).radius));
+        }
+    }
+
+    fn explorable(&self) -> Option<usize> {
+        self.feasible.is_none().then_some(self.margins.n())
+    }
+
+    fn explore(
+        &self,
+        walker: &mut (Order, i64),
+        budget: u64,
+        rng: &mut Rng,
+        control: &Control,
+    ) -> Option<(Order, i64)> {
+        explore::run(&self.margins, walker, budget, rng, control)
+    }
+}
