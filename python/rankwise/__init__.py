@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from rankwise._core import VERSION as __version__
+from rankwise._errors import InputError
 from rankwise._job import Interrupted
 from rankwise._lazy import lazy_names
 from rankwise.consensus.bound import DistanceBound, ball_size, distance_bound
@@ -24,6 +25,7 @@ __all__ = [
     "Certificate",
     "Consensus",
     "DistanceBound",
+    "InputError",
     "Interrupted",
     "Optima",
     "Pairwise",

@@ -57,16 +57,19 @@ class Advice(Exception):
     def text(self, spell: Callable[[Option], str], verb: str = "pass") -> str:
         """The message, with options spelled by this function."""
         message = "".join(part if isinstance(part, str) else spell(part) for part in self.problem)
-        offers, next_steps = [], dict[str, list[str]]()
+        offers, next_steps = [], dict[str, tuple[Advice, list[str]]]()
         for cure in self.choices:
             options = " ".join(spell(Option(*pair)) for pair in cure.options.items())
             offers.append(f"{options} {cure.when}".rstrip())
             if cure.then:
-                next_steps.setdefault(cure.then.text(spell, "also pass"), []).append(options)
+                # Cures after which the same choice comes up share its words.
+                choice = repr([later.options for later in cure.then.choices] or cure.then.problem)
+                next_steps.setdefault(choice, (cure.then, []))[1].append(options)
         if offers:
             message += f"; {verb} " + (", or " if self.choices[0].when else " or ").join(offers)
-        for step, after in next_steps.items():
-            message += f". {'Then' if len(after) == len(offers) else 'With ' + ' or '.join(after)}: {step}"
+        for error, after in next_steps.values():
+            lead = "Then" if len(after) == len(offers) else f"With {' or '.join(after)}"
+            message += f". {lead}: {error.text(spell, 'also pass')}"
         return message
 
     def __str__(self) -> str:

@@ -12,7 +12,8 @@ from rankwise.rules import METHODS
 def test_table(command):
     assert command("consensus votes.csv") == (
         0,
-        "read votes.csv as orders: 5 voters, 3 items\n\n"
+        "read votes.csv as orders: 5 voters, 3 items\n"
+        '  items: "coffee", "milk", "tea"\n  first ballot: tea > coffee > milk\n\n'
         "rank  item\n   1  tea\n   2  coffee\n   3  milk\n\n"
         "cost 4, proved optimal\nno other order is as good\n",
         "",
@@ -106,7 +107,8 @@ def test_directions_by_benchmark(command):
     line = "consensus scores.csv --json --higher-is-better"
     votes = rw.read("scores.csv", higher_is_better={"*": True, "latency": False})
     assert command(line, "--lower-is-better-for", "lat*").json["cost"] == rw.kemeny(votes).cost == 2
-    assert command(line).json["cost"] == 1
+    assert command(line, "--higher-is-better-for", "latency").json["cost"] == 1
+    assert "pass --higher-is-better --lower-is-better-for latency if so" in command(line).err
     assert command("consensus scores.csv --json --lower-is-better").json["order"][0] == "small"
 
 

@@ -1,14 +1,14 @@
 import dataclasses
 import os
-import typing
+import pickle
 from pathlib import Path
 
 import pytest
 
-from rankwise.cli.flags import as_flags, flag
+from rankwise._errors import Cure, InputError
+from rankwise.cli.flags import as_flag, flag
 from rankwise.cli.main import app
-from rankwise.cli.reading import Reading
-from rankwise.io.request import CHOICES, Request
+from rankwise.io.options import Options
 
 COMMANDS = app.commands
 
@@ -17,13 +17,8 @@ COMMANDS = app.commands
 def test_every_command_takes_every_option_of_read(name):
     options = {spelling: parameter for parameter in COMMANDS[name].params for spelling in parameter.opts}
     # Only a Dask array takes items, and no file is one.
-    keywords = {field.name for field in dataclasses.fields(Request)} - {"source", "items"}
+    keywords = {field.name for field in dataclasses.fields(Options)} - {"source", "items"}
     assert set(map(flag, keywords)) <= set(options)
-
-
-def test_the_flags_offer_the_choices_of_read():
-    hints = typing.get_type_hints(Reading)
-    assert {name: typing.get_args(typing.get_args(hints[name])[0]) for name in CHOICES} == CHOICES
 
 
 @pytest.mark.parametrize("name", ["", *COMMANDS])
@@ -55,7 +50,7 @@ def test_help_has_examples(command, name):
         ("consensus 'new\nline\x1b.csv'", 1, r"new\nline\x1b.csv"),
         ("consensus partial.csv", 1, "--unranked last"),
         ("consensus scores.csv", 1, "--higher-is-better or --lower-is-better"),
-        ("consensus scores.csv --lower-is-better-for latency", 1, "add --higher-is-better"),
+        ("consensus scores.csv --lower-is-better-for latency", 1, "pass --higher-is-better"),
         ("consensus votes.csv --columns nope", 1, "--columns asks for"),
         ("consensus votes.csv --time-limit nan", 1, "--time-limit must"),
         ("consensus votes.csv --n-jobs 0", 1, "--n-jobs must"),
@@ -86,18 +81,25 @@ def test_an_error_is_one_line_and_writes_nothing(command, folder, line, status, 
 
 
 @pytest.mark.parametrize(
-    ("message", "spelled"),
+    ("options", "spelled"),
     [
-        ('pass weight="n votes" or ignore="n"', "pass --weight 'n votes' or --ignore n"),
-        ("pass item=, voter= and value=", "pass --item, --voter and --value"),
-        ("pass pairwise=True or header_rows=0", "pass --pairwise or --header-rows 0"),
-        ('write where="item=x"', "write --where item=x"),
-        ('k=3.csv: the column "a weight= b" is odd', 'k=3.csv: the column "a weight= b" is odd'),
-        ("each item must appear once", "each item must appear once"),
+        ({"weight": "n votes", "pairwise": True}, "--weight 'n votes' --pairwise"),
+        ({"header_rows": 0, "ignore": ["a", 3]}, "--header-rows 0 --ignore a --ignore 3"),
+        ({"header_rows": 1, "sheet": None}, "--header-rows 1 no --sheet"),
+        ({"gap_marks": ["NC", "a,b"]}, """--gap-marks 'NC,"a,b"'"""),
+        ({"higher_is_better": {"*": True, "x y": False}}, "--higher-is-better --lower-is-better-for 'x y'"),
     ],
 )
-def test_keywords_become_flags_and_other_text_does_not(message, spelled):
-    assert as_flags(message) == spelled
+def test_options_become_flags_and_other_text_does_not(options, spelled):
+    error = InputError("k=3.csv has weight= in a name", Cure(**options))
+    assert error.text(as_flag) == f"k=3.csv has weight= in a name; pass {spelled}"
+    assert pickle.loads(pickle.dumps(error)).cures == [options]
+
+
+def test_a_type_error_of_our_own_is_not_blamed_on_the_input(command, monkeypatch):
+    monkeypatch.setattr("rankwise.cli.reading.load", len)
+    with pytest.raises(TypeError):
+        command("consensus votes.csv --unranked last")
 
 
 @pytest.mark.parametrize("link", [None, os.symlink, os.link])

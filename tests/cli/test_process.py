@@ -67,7 +67,7 @@ def test_ctrl_c_prints_the_best_order_so_far(hard, name):
     process.send_signal(signal.SIGINT)
     out, err = process.communicate()
     assert process.returncode == 130
-    assert out.count(b"  i") == 151
+    assert out.count(b"  i") - out.count(b"  items:") == 151
     assert b"%: not proved (interrupted)" in out
     assert b"Traceback" not in err
     assert not Path("report.html").exists()

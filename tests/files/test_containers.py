@@ -102,7 +102,7 @@ def test_workbook(tmp_path, sample):
 
 def test_a_sheet_must_be_chosen_among_several(tmp_path):
     path = workbook(tmp_path / "book.xlsx", one="A,B\n1,2", two="A,B\n2,1")
-    with pytest.raises(ValueError, match=r'sheet=.*"one", "two"'):
+    with pytest.raises(ValueError, match='sheet="one" or sheet="two"'):
         rw.read(path)
     assert rw.read(path, sheet="two").orders == rw.read(path, sheet=3).orders == [("B", "A")]
 

@@ -8,8 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import rankwise as rw
-from rankwise.io.tables.containers import split
-from rankwise.io.tables.table import Words
+from rankwise._core.formats import Texts
+from rankwise.io.formats.delimited import split
+from rankwise.io.table.cells import parse
 
 SEEDS = [
     ("# NUMBER ALTERNATIVES: 3\n# NUMBER VOTERS: 5\n3: 2,{1,3}\n2: 3\n", {}),
@@ -56,11 +57,11 @@ def test_cells_agree_with_the_standard_library(rows):
     table, rest = split(out.getvalue(), ",")
     assert rest == ""
     padded = [[cell.strip() for cell in row] + [""] * (table.width - len(row)) for row in rows]
-    assert [[table.words.texts[code] for code in row] for row in table.codes] == padded
+    assert [[table.cells.texts[code] for code in row] for row in table.codes] == padded
 
 
 @given(st.floats(allow_nan=False, allow_infinity=False), st.sampled_from(["", "e", ",.4f"]))
 def test_numbers_agree_with_python_under_either_mark(value, style):
     text = format(value, style)
-    _, points, commas = Words([text, text.translate(str.maketrans(".,", ",."))]).numbers
+    _, points, commas = parse(Texts([text, text.translate(str.maketrans(".,", ",."))]))
     assert points[0] == commas[1] == pytest.approx(float(text.replace(",", "")), rel=0, abs=0)

@@ -66,7 +66,7 @@ def test_every_shape_of_one_profile(file, text, options):
         ("model,x,y\nA,1,2\nB,2,1\n", {}, "items_in="),
         ("name,x,y\nA,0.5,0.7\nB,0.4,0.1\n", {"higher_is_better": True}, 'items_in="rows" to rank "A", "B"'),
         ("model,x,y\nA,1,2\nB,2,1\n", {"higher_is_better": {"x": True}}, 'no direction for "y"'),
-        ("model,x,y\nA,1,2\nB,2,1\n", {"higher_is_better": {"*": True, "z": False}}, 'names "z"'),
+        ("model,x,y\nA,1,2\nB,2,1\n", {"higher_is_better": {"*": True, "z": False}}, 'given for "z"'),
         ("model,x\nA,85%\nB,0.9\n", {"higher_is_better": True}, 'line 3, column "x" is "0.9".* % sign'),
         ('model,x\nA,"1,234"\nB,9\n', {"higher_is_better": True}, "two readings.*decimal="),
         ("model;x;y\nA;1.234;0.5\nB;9;0.2\n", {"higher_is_better": True}, "two readings"),
@@ -74,7 +74,7 @@ def test_every_shape_of_one_profile(file, text, options):
         ("model,x\nA,inf\nB,1\n", {"higher_is_better": True}, 'line 2, column "x" is "inf"'),
         ("model,x,y\nA,OOM,1\nB,OOM,2\nC,3,3\n", {"higher_is_better": True}, '"OOM"'),
         ("model,x\nA,1\nA,2\n", {"higher_is_better": True}, '"A" appears twice'),
-        ("model,task,acc,f1\nA,x,1,2\nB,x,2,1\n", {"higher_is_better": True}, '"acc", "f1" with value='),
+        ("model,task,acc,f1\nA,x,1,2\nB,x,2,1\n", {"higher_is_better": True}, 'value="acc" or value="f1"'),
         ("A,B,count\n1,2,30\n2,1,1\n", {"layout": "ranks"}, 'ignore="count"'),
         ("A,B,Anzahl\n1,2,30\n2,1,10\n", {"layout": "ranks"}, 'weight="Anzahl"'),
         ("rank1,rank2,votes\nA,B,3\nB,A,1\n", {}, 'weight="votes"'),
@@ -146,6 +146,8 @@ def test_marks_on_a_ballot_are_treated_and_counted(file):
         "1 overvote skipped: later choices move up",
         "1 skipped choice left blank: later choices move up",
         "1 repeated name left out: an item keeps its best place",
+        'items: "A", "B", "C"',
+        "first ballot: A > B",
     ]
     assert rw.read(path, unranked="last", overvote="stop").orders[:2] == [("A",), ("B",)]
 

@@ -11,7 +11,7 @@ from dask.distributed import Client
 
 import rankwise as rw
 from rankwise.io import sources
-from rankwise.io.tables import containers
+from rankwise.io.formats import parquet
 
 ROWS = 300
 PLACES = np.random.default_rng(0).random((ROWS, 4)).argsort(axis=1)
@@ -43,7 +43,7 @@ def assert_counts_equal(parts, frame, options):
 @pytest.fixture
 def small_parts(monkeypatch):
     monkeypatch.setattr(sources, "PART_BYTES", 397)
-    monkeypatch.setattr(containers, "PART_CELLS", 200)
+    monkeypatch.setattr(parquet, "PART_CELLS", 200)
 
 
 @pytest.mark.parametrize("name", TABLES)

@@ -30,7 +30,7 @@ def test_known_consensus(data_dir, name, options, order, cost):
 def test_a_survey_export_is_accounted_for(data_dir):
     loaded = rw.io.load(data_dir / "tables/starwars-survey.csv", unranked="last")
     account = loaded.account
-    assert (account.n_voters, account.blank_rows, len(account.ignored_columns)) == (836, 350, 32)
+    assert (account.n_voters, account.blank_rows, len(account.ignored_columns)) == (836, 350, 31)
     assert [name.split()[3] for name in rw.kemeny(loaded.data).order] == ["V", "IV", "VI", "I", "II", "III"]
 
 

@@ -1,16 +1,18 @@
 """``rankwise convert``."""
 
-import io
-import re
-from contextlib import redirect_stdout
+import os
 from typing import Annotated, Literal
 
 from click import UsageError
 
 import rankwise as rw
+from rankwise._errors import Advice
 from rankwise.cli.declare import Flag, Operand
-from rankwise.cli.output import Status, print_data, tell
+from rankwise.cli.flags import as_flag
+from rankwise.cli.output import Status, print_data, spelled_out, tell
 from rankwise.cli.reading import Reading, check_targets, only_group
+from rankwise.io import write_text
+from rankwise.io.writing import text_of
 
 
 def convert(
@@ -22,22 +24,24 @@ def convert(
     target: Annotated[
         str | None,
         Operand(
-            "Its ending gives the format: .csv, .tsv, or PrefLib's .soc, .soi, .toc and .toi. "
+            "Its ending gives the format: .csv, .tsv, .md, .tex, .abif, .blt, or PrefLib's "
+            ".soc, .soi, .toc and .toi. "
             "Standard output by default.",
             metavar="OUTPUT",
         ),
     ] = None,
     output: Annotated[str | None, Flag("The same as OUTPUT.", "--output", "-o", metavar="PATH")] = None,
     to: Annotated[
-        Literal["ranks", "orders", "matrix", "preflib"] | None,
+        Literal["ranks", "orders", "matrix", "preflib", "abif", "blt"] | None,
         Flag(
-            "ranks, orders, matrix or preflib. By default, ranks for ballots and matrix for battles.",
+            "ranks, orders, matrix, preflib, abif or blt. By default, ranks for ballots and "
+            "matrix for battles.",
             metavar="LAYOUT",
         ),
     ] = None,
     reading: Reading,
 ) -> int:
-    """Write ballots as a PrefLib file or as CSV.
+    """Write ballots as a table, or as a PrefLib, ABIF or BLT file.
 
     \b
     Examples:
@@ -57,15 +61,19 @@ def convert(
     data = only_group(loaded, "convert")
     tell(repr(loaded.account).split("\n"))
     try:
-        with redirect_stdout(io.StringIO()) as printed:
-            rw.write(data, path, layout=to)
-    except ValueError as error:
+        text = text_of(data, "" if path == "-" else os.path.basename(path), to)
+    except Advice as error:
         # The layout that is written has its own flag, since --layout says what is read.
-        message = re.sub(r'\blayout=(?:"(\w+)")?', r"--to \1", str(error))
-        raise ValueError(message.replace(" or .run", "").rstrip()) from None
+        raise ValueError(error.text(lambda option: as_flag(option._replace(name="to")))) from None
+    if path == "-" or (os.path.exists(path) and not os.path.isfile(path)):
+        # A pipe or a device may end at a terminal.
+        if (shown := spelled_out(text)) != text:
+            tell(["control codes in names are spelled out; write to a file to keep them"])
+        text = shown
     if path == "-":
-        print_data(printed.getvalue())
+        print_data(text)
     else:
+        write_text(path, text)
         tell([f"wrote {path}"])
     keeps_gaps = to != "matrix" and not path.lower().endswith((".soc", ".toc"))
     if keeps_gaps and isinstance(data, rw.Rankings) and not data.is_complete:

@@ -2,7 +2,6 @@
 
 import inspect
 from collections.abc import Callable
-from dataclasses import is_dataclass
 from types import NoneType
 from typing import Any, Literal, get_args, get_origin
 
@@ -49,13 +48,13 @@ def _parameter(declared: inspect.Parameter) -> click.Parameter:
 
 
 class Command(click.Command):
-    """A function as a command. A parameter that is a dataclass stands for that class's fields."""
+    """A function as a command. A parameter that is a class stands for that class's own."""
 
     def __init__(self, function: Callable[..., int]) -> None:
         self._groups: dict[str, tuple[type, list[str]]] = {}
         declared: list[inspect.Parameter] = []
         for name, parameter in inspect.signature(function).parameters.items():
-            if isinstance(group := parameter.annotation, type) and is_dataclass(group):
+            if isinstance(group := parameter.annotation, type):
                 fields = inspect.signature(group).parameters
                 self._groups[name] = group, list(fields)
                 declared += fields.values()

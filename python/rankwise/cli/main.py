@@ -11,12 +11,12 @@ from typing import NoReturn
 import click
 
 from rankwise import __version__
-from rankwise._errors import Advice
+from rankwise._errors import Advice, Option
 from rankwise.cli.compare import compare
 from rankwise.cli.consensus import consensus
 from rankwise.cli.convert import convert
 from rankwise.cli.declare import Command
-from rankwise.cli.flags import as_flag, as_flags
+from rankwise.cli.flags import as_flag, flag
 from rankwise.cli.output import Status, tell
 from rankwise.cli.report import report
 from rankwise.cli.tiers import tiers
@@ -51,6 +51,12 @@ def app() -> None:
     """
 
 
+def _spell(option: Option) -> str:
+    """The name of an argument that the user did not give as a flag stays a word."""
+    flags = {spelling for command in app.commands.values() for one in command.params for spelling in one.opts}
+    return option.name if option.bare and flag(option.name) not in flags else as_flag(option)
+
+
 def _fail(message: str, status: Status) -> int:
     with suppress(OSError):
         tell([f"error: {message}"])
@@ -68,9 +74,9 @@ def run(arguments: Sequence[str]) -> int:
         place = "" if error.filename is None else f"{os.fsdecode(error.filename)}: "
         return _fail(f"{place}{error.strerror or error}", Status.BAD_INPUT)
     except Advice as error:
-        return _fail(error.text(as_flag), Status.BAD_INPUT)
+        return _fail(error.text(_spell), Status.BAD_INPUT)
     except (ValueError, ImportError) as error:
-        return _fail(as_flags(str(error)), Status.BAD_INPUT)
+        return _fail(str(error), Status.BAD_INPUT)
     except MemoryError:
         return _fail("out of memory; keep fewer items, or count in parts with --pairwise", Status.BAD_INPUT)
     except (click.Abort, KeyboardInterrupt):

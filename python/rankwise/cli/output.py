@@ -10,14 +10,25 @@ from typing import Annotated, Any, Literal
 
 from click import UsageError
 
-from rankwise._display import plain, text_table
+from rankwise._display import cell, plain, text_table
 from rankwise.cli.declare import Flag
-from rankwise.io import Account, csv_text, write_text
+from rankwise.io import Account, formats, write_text
+from rankwise.io.formats.trec import run_text
 
-Format = Literal["table", "json", "csv", "tsv", "run"]
+Format = Literal["table", "json", "csv", "tsv", "md", "tex", "run"]
 
-_ENDINGS: dict[str, Format] = {".json": "json", ".csv": "csv", ".tsv": "tsv", ".run": "run", ".trec": "run"}
-_UNWRITTEN = (".html", ".xlsx", ".xls", ".ods", ".parquet", ".gz", ".soc", ".soi", ".toc", ".toi")
+_ENDINGS: dict[str, Format] = {
+    ".json": "json",
+    ".csv": "csv",
+    ".tsv": "tsv",
+    ".md": "md",
+    ".markdown": "md",
+    ".tex": "tex",
+    ".run": "run",
+    ".trec": "run",
+}
+_UNWRITTEN = (".gz", ".pdf", ".png", ".svg", ".docx", ".xml")
+"""Endings that promise another format than plain text, beside those that `rankwise.io` knows."""
 
 
 class Status(IntEnum):
@@ -50,10 +61,15 @@ def tell(lines: Iterable[str]) -> None:
         print(plain(line), file=sys.stderr, flush=True)
 
 
+def spelled_out(text: str) -> str:
+    """A file's text with its control codes spelled out, but for those that end its cells and lines."""
+    return "\n".join("\t".join(map(plain, line.split("\t"))) for line in text.split("\n"))
+
+
 def print_data(text: str) -> None:
     """Print a file's text: to a pipe as UTF-8, and to a terminal with its control codes spelled out."""
     if sys.stdout.isatty():
-        text = "\n".join(map(plain, text.split("\n")))
+        text = spelled_out(text)
     elif isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")
     sys.stdout.write(text)
@@ -75,19 +91,33 @@ def _table_text(answers: Mapping[Any, Answer], noun: str) -> str:
 def _json_text(answers: Mapping[Any, Answer], account: Account) -> str:
     import json
 
-    results = {group: {**answer.fields, "notes": answer.notes} for group, answer in answers.items()}
+    results = {
+        None if group is None else str(group): {**answer.fields, "notes": answer.notes}
+        for group, answer in answers.items()
+    }
     return json.dumps({**results.get(None, {"groups": results}), "read": account.to_dict()}) + "\n"
 
 
-def _csv_text(answers: Mapping[Any, Answer], noun: str, separator: str) -> str:
+def _rounded(value: Any) -> Any:
+    return float(cell(value).replace(",", "")) if isinstance(value, float) else value
+
+
+def _grid_text(answers: Mapping[Any, Answer], noun: str, form: Format) -> str:
+    """All groups in one table: in full for scripts, and as it is printed for a page."""
     columns: dict[str, list[Any]] = {}
     for group, answer in answers.items():
-        rows = answer.rows or answer.table
+        shown = {
+            name: values if name == "item" else list(map(_rounded, values))
+            for name, values in answer.table.items()
+        }
+        rows = shown if form in ("md", "tex") else answer.rows or answer.table
         if group is not None:
             rows = {noun: [group] * max(map(len, rows.values())), **rows}
         for name, values in rows.items():
             columns.setdefault(name, []).extend(plain(v) if isinstance(v, str) else v for v in values)
-    return csv_text(columns, separator=separator)
+    write = formats.by_ending()[form].write_table
+    assert write is not None
+    return write(list(columns), list(columns.values()))
 
 
 def _output(text: str, *names: str, metavar: str | None = None) -> Flag:
@@ -106,7 +136,7 @@ class Output:
     output: Annotated[
         str | None,
         _output(
-            "Write to this file. The endings .json, .csv, .tsv and .run set the format.",
+            "Write to this file. The endings .json, .csv, .tsv, .md, .tex and .run set the format.",
             "--output",
             "-o",
             metavar="PATH",
@@ -116,8 +146,11 @@ class Output:
     def __post_init__(self) -> None:
         if self.json + self.csv + self.table > 1:
             raise UsageError("give only one of --json, --csv and --table")
-        if self._ending in _UNWRITTEN:
-            raise UsageError(f"this command writes no {self._ending} files; use .csv, .tsv, .json or .txt")
+        ending = self._ending
+        if ending and ending not in _ENDINGS and (ending in _UNWRITTEN or ending[1:] in formats.by_ending()):
+            raise UsageError(
+                f"this command writes no {self._ending} files; use .csv, .tsv, .json, .md, .tex or .txt"
+            )
 
     @property
     def path(self) -> str | None:
@@ -149,11 +182,9 @@ class Output:
         elif form == "json":
             text = _json_text(answers, account)
         elif form == "run":
-            from rankwise.io.trec import run_text
-
             text = run_text({group: answer.fields["order"] for group, answer in answers.items()}, "rankwise")
         else:
-            text = _csv_text(answers, noun, "\t" if form == "tsv" else ",")
+            text = _grid_text(answers, noun, form)
         if self.path is not None:
             write_text(self.path, text)
         elif form == "table":

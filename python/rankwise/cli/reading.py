@@ -5,146 +5,123 @@ import stat
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from typing import Annotated, Any, Literal
+from dataclasses import replace
+from inspect import Parameter, Signature
+from typing import Annotated, Any, Literal, get_origin
 
 from click import UsageError
 
 from rankwise._display import count
 from rankwise.cli.declare import Flag, Operand
-from rankwise.cli.flags import as_flags, flag
+from rankwise.cli.flags import flag
 from rankwise.data.inputs import Data
 from rankwise.io import Account, Loaded, load
 from rankwise.io.account import listing
+from rankwise.io.options import CHOOSING, DECLARED, MEANING, About, split_list
 
 Files = Annotated[
     tuple[str, ...],
     Operand(
-        "CSV, TSV, a workbook, Parquet, PrefLib or LOLIB; - for standard input; or TREC runs, as "
-        "several files or a folder.",
+        "A table (CSV, a workbook, Parquet, JSON, Markdown) or ballots (PrefLib, ABIF, BLT); - "
+        "for standard input; "
+        "or TREC runs or Parquet parts, as several files or a folder.",
         metavar="FILE",
     ),
 ]
 
+_OWN = {
+    "example": (bool, About("Use generated data, 100 made-up models on 25 benchmarks, and no file.")),
+    "higher_is_better_for": (
+        str,
+        About("The direction of one benchmark, or of a pattern.", "NAME", MEANING, True),
+    ),
+    "lower_is_better_for": (str, About("Likewise.", "NAME", MEANING, True)),
+    "weight_for": (
+        str,
+        About("The weight of one voter, or of a pattern; others have 1.", "NAME=X", MEANING, True),
+    ),
+    "group": (str, About("Keep only this group or TREC topic.", "NAME", CHOOSING)),
+}
+"""The flags that have no keyword of their own."""
 
-def _reading(text: str, *names: str, metavar: str | None = None) -> Flag:
-    return Flag(text, *names, metavar=metavar, section="What the data mean")
+
+def _parameter(name: str, kind: Any, about: About) -> Parameter:
+    default: Any = None
+    text, spellings = about.text, []
+    if about.repeats:
+        kind, text, default = tuple[str, ...], f"{text} May repeat.", ()
+    elif name == "higher_is_better":
+        text, spellings = "The direction of scores.", ["--higher-is-better/--lower-is-better"]
+    elif kind is bool:
+        default = False
+    elif kind is not int and get_origin(kind) is not Literal:
+        kind = str
+    mark = Flag(text, *spellings, metavar=about.value, section=about.section or "")
+    return Parameter(name, Parameter.KEYWORD_ONLY, default=default, annotation=Annotated[kind, mark])
 
 
-def _choosing(text: str, *names: str, metavar: str = "COLUMN") -> Flag:
-    panel = "Columns (by name, pattern with *, or position from 1) and rows"
-    return Flag(text, *names, metavar=metavar, section=panel)
+def _weights(given: Sequence[str]) -> dict[str, float]:
+    weights = {"*": 1.0}
+    for text in given:
+        name, sign, number = text.rpartition("=")
+        try:
+            weights[name.strip()] = float(number if name and sign else "")
+        except ValueError:
+            raise UsageError(f'--weight-for takes NAME=NUMBER, such as maths=2, not "{text}"') from None
+    return weights
 
 
-def _parsing(text: str, metavar: str) -> Flag:
-    return Flag(text, metavar=metavar, section="File details (found by default)")
-
-
-@dataclass(frozen=True)
 class Reading:
     """The options of `rankwise.read`, and the choice of the example or of one group."""
 
-    example: Annotated[
-        bool, _reading("Use generated data, 100 made-up models on 25 benchmarks, and no file.", "--example")
-    ] = False
-    layout: Annotated[
-        Literal["ranks", "orders", "scores", "battles", "matrix", "trec", "preflib", "lolib"] | None,
-        _reading(
-            "ranks (a column per item), orders (a column per choice), scores, battles, matrix, trec, preflib "
-            "or lolib. Inferred where the file allows one reading.",
-            metavar="NAME",
-        ),
-    ] = None
-    unranked: Annotated[
-        Literal["last", "unknown"] | None,
-        _reading("An item that a ballot leaves out is last (a top-k ballot) or unknown.", metavar="MEANING"),
-    ] = None
-    higher_is_better: Annotated[
-        bool | None, _reading("The direction of scores.", "--higher-is-better/--lower-is-better")
-    ] = None
-    higher_is_better_for: Annotated[
-        tuple[str, ...],
-        _reading("The direction of one benchmark, or a pattern; may repeat.", metavar="NAME"),
-    ] = ()
-    lower_is_better_for: Annotated[tuple[str, ...], _reading("Likewise.", metavar="NAME")] = ()
-    items_in: Annotated[
-        Literal["rows", "columns"] | None,
-        _reading("Whether a wide table has its items in rows or columns.", metavar="SIDE"),
-    ] = None
-    repeats: Annotated[
-        Literal["mean", "median", "min", "max"] | None,
-        _reading("Repeated runs count as their mean (default), median, min or max.", metavar="HOW"),
-    ] = None
-    overvote: Annotated[
-        Literal["skip", "stop"] | None,
-        _reading("At an overvote, skip to the next choice (default) or stop.", metavar="HOW"),
-    ] = None
-    outcomes: Annotated[
-        str | None, _reading("The values for a left win, a right win and a draw, as A,B,C.", metavar="LIST")
-    ] = None
-    names: Annotated[
-        Literal["exact", "lower"] | None,
-        _reading("Names such as Cy and cy are different items (exact) or one (lower).", metavar="HOW"),
-    ] = None
-    pairwise: Annotated[
-        bool, _reading("Keep only pair counts, so that a table of any length fits in memory.", "--pairwise")
-    ] = False
-    columns: Annotated[
-        tuple[str, ...], _choosing("The columns to read, such as a,b or 10-15; may repeat.", metavar="LIST")
-    ] = ()
-    ignore: Annotated[tuple[str, ...], _choosing("Columns to leave out; may repeat.", metavar="LIST")] = ()
-    weight: Annotated[str | None, _choosing("How many voters each row stands for.")] = None
-    item: Annotated[str | None, _choosing("In a table with one score or rank per row: the item.")] = None
-    voter: Annotated[str | None, _choosing("Likewise, the voter or benchmark.")] = None
-    value: Annotated[str | None, _choosing("Likewise, the score or rank.")] = None
-    where: Annotated[
-        tuple[str, ...],
-        _choosing("Keep rows with COLUMN=VALUE or COLUMN!=VALUE; may repeat.", metavar="TEST"),
-    ] = ()
-    group_by: Annotated[str | None, _choosing("Give each value of this column its own result.")] = None
-    group: Annotated[str | None, _choosing("Keep only this group or TREC topic.", metavar="NAME")] = None
-    sheet: Annotated[str | None, _parsing("The sheet of a workbook, by name or position.", "NAME")] = None
-    separator: Annotated[str | None, _parsing("One character, or tab.", "MARK")] = None
-    decimal: Annotated[Literal[".", ","] | None, _parsing("The decimal point or comma.", "MARK")] = None
-    encoding: Annotated[str | None, _parsing("Such as utf-8 or cp1252.", "NAME")] = None
-    header_rows: Annotated[int | None, _parsing("How many rows the header has.", "N")] = None
-    skip_rows: Annotated[int | None, _parsing("How many rows lie above the header.", "N")] = None
+    __signature__ = Signature(
+        [_parameter(name, *rest) for name, rest in (DECLARED | _OWN).items() if rest[1].section]
+    )
+
+    def __init__(self, *, example: bool = False, group: str | None = None, **flags: Any) -> None:
+        self.example, self.group = example, group
+        self._flags = {
+            name: list(value) if isinstance(value, tuple) else value
+            for name, value in flags.items()
+            if value != self.__signature__.parameters[name].default
+        }
 
     def _keywords(self) -> dict[str, Any]:
-        keywords = {name: value for name, value in vars(self).items() if value not in (None, ())}
-        for own in ("example", "group", *["pairwise"] * (not self.pairwise)):
-            keywords.pop(own, None)
+        keywords = dict(self._flags)
         higher, lower = keywords.pop("higher_is_better_for", []), keywords.pop("lower_is_better_for", [])
         if both := [name for name in higher if name in lower]:
             raise UsageError(f"{listing(both)} cannot have both directions")
         if higher or lower:
-            others = {} if self.higher_is_better is None else {"*": self.higher_is_better}
+            others = {"*": keywords["higher_is_better"]} if "higher_is_better" in keywords else {}
             keywords["higher_is_better"] = others | dict.fromkeys(higher, True) | dict.fromkeys(lower, False)
+        if "weight_for" in keywords:
+            keywords["weights"] = _weights(keywords.pop("weight_for"))
+        for name in {"gap_marks", "overvote_marks"} & keywords.keys():
+            keywords[name] = [mark for text in keywords[name] for mark in split_list(text)]
         return keywords
 
     def load(self, files: Sequence[str]) -> Loaded:
-        """The data, with an account that speaks of flags."""
+        """The data, with an account of them."""
         keywords = self._keywords()
         if self.example:
             if files or keywords:
-                raise UsageError(f"--example takes no {'FILE' if files else flag(next(iter(keywords)))}")
+                raise UsageError(f"--example takes no {'FILE' if files else flag(next(iter(self._flags)))}")
             loaded = _example()
         elif files:
             loaded = load(list(files), **keywords)
         else:
             raise UsageError("give a FILE, - for standard input, or --example")
-        groups, notes = loaded.groups, tuple(map(as_flags, loaded.account.notes))
-        if self.group is not None:
-            if None in groups:
-                raise ValueError("--group needs groups; name their column with --group-by")
-            if self.group not in groups:
-                raise ValueError(f"there is no group {listing([self.group])}; give one of {listing(groups)}")
-            groups = {self.group: groups[self.group]}
-            notes = (
-                *notes,
-                f"only {listing(groups)} is used, with {count(groups[self.group].n_items, 'item')}",
+        if self.group is None:
+            return loaded
+        if None in loaded.groups:
+            raise ValueError("--group needs groups; name their column with --group-by")
+        if not (groups := {name: data for name, data in loaded.groups.items() if str(name) == self.group}):
+            raise ValueError(
+                f"there is no group {listing([self.group])}; give one of {listing(loaded.groups)}"
             )
-        return Loaded(groups, replace(loaded.account, notes=notes))
+        data = next(iter(groups.values()))
+        note = f"only {listing(groups)} is used, with {count(data.n_items, 'item')}"
+        return Loaded(groups, replace(loaded.account.showing(data), notes=(*loaded.account.notes, note)))
 
 
 def _example() -> Loaded:

@@ -4,6 +4,7 @@ from typing import TypeAlias, TypeVar
 
 import numpy as np
 
+from rankwise._errors import InputTypeError
 from rankwise._types import Ints
 from rankwise.data.pairwise import Pairwise, counts_of, select_pair_items
 from rankwise.data.rankings import CONSTRUCTORS, Rankings, ballots_of, select_ballot_items
@@ -25,7 +26,7 @@ def as_pairwise(data: object, n_jobs: int | None = None) -> Pairwise:
 
 def as_rankings(data: object, method: str) -> Rankings:
     if isinstance(known := as_data(data), Pairwise):
-        raise TypeError(f"{method} needs the ballots themselves; pass a Rankings, not a Pairwise")
+        raise InputTypeError(f"{method} needs the ballots themselves; pass a Rankings, not a Pairwise")
     return known
 
 

@@ -25,10 +25,6 @@ CONSTRUCTORS = (
     "Rankings.from_orders (each row lists items, best first), Rankings.from_ranks (each column is an item, "
     "each cell its place) or Rankings.from_scores (each cell is a score)"
 )
-UNRANKED_MEANINGS = (
-    'unranked="last" if an item left out comes after the ranked ones (a top-k ballot), or unranked="unknown" '
-    "if the voter said nothing about it (a ballot over a subset); the choice can change the winner"
-)
 
 
 def unranked_cures() -> tuple[Cure, Cure]:

@@ -2,112 +2,115 @@
 
 import os
 from collections.abc import Iterator
-from itertools import chain
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from rankwise._errors import Cure, InputError, InputTypeError, Option, within
 from rankwise.data.inputs import Data
 from rankwise.data.rankings import CONSTRUCTORS
-from rankwise.io import sources
+from rankwise.io import formats, sources
 from rankwise.io.account import Account, Loaded, Tally
-from rankwise.io.preflib import parse_lolib, parse_preflib
-from rankwise.io.request import Request, with_signature
+from rankwise.io.options import Options, with_options
+from rankwise.io.voters import refuse_unknown_names
 
-# The modules for tables and runs are imported where they are needed, so that a PrefLib file opens at once.
+if TYPE_CHECKING:
+    from rankwise.io.table.table import Table
+
 Found = tuple[str, dict[Any, Data]]
 
 
-def _read_runs(paths: list[Any], request: Request, tally: Tally) -> Found:
-    from rankwise.io.trec import Runs
+def _read_tables(tables: "Iterator[Table]", options: Options, tally: Tally) -> Found:
+    # Imported here, so that a file that is no table opens at once.
+    from rankwise.io.interpret import interpret
 
-    if request.layout not in (None, "trec"):
-        raise ValueError("only TREC runs are read together; give one file")
-    request.refuse_unused("trec")
-    runs = Runs()
-    for path in paths:
-        try:
-            with sources.opened(path, request.encoding) as file:
-                runs.add(sources.joined(file.parts(tally)), tally)
-        except ValueError as error:
-            raise ValueError(
-                f"in {sources.name_of(path)}, {error} (files read together must be TREC runs)"
-            ) from None
-    return "trec", runs.topics(request.unranked, tally)
+    return interpret(tables, options, tally)
 
 
-def _read_text(layout: str, text: str, request: Request, tally: Tally) -> Found:
-    request.refuse_unused(layout)
-    if layout == "lolib":
-        return layout, {None: parse_lolib(text)}
-    if layout == "preflib":
-        votes = parse_preflib(text, request.unranked, tally.notes)
-        tally.voters = votes.n_voters
-        return layout, {None: votes}
-    from rankwise.io.trec import Runs
-
-    (runs := Runs()).add(text, tally)
-    return layout, runs.topics(request.unranked, tally)
-
-
-def _read_file(source: Any, request: Request, tally: Tally) -> Found:
-    with sources.opened(source, request.encoding, in_parts=request.pairwise) as file:
-        texts: Iterator[str] = iter([])
-        layout: str | None = request.layout
-        if file.container == "text":
-            texts = file.parts(tally)
-            if not (opening := next(texts, "")) or opening.isspace():
-                raise ValueError("it is empty")
-            texts, layout = chain([opening], texts), layout or sources.text_layout(opening, file.suffix)
-        if layout in ("preflib", "lolib", "trec"):
-            if file.container != "text":
-                raise ValueError(f"{layout} is a layout of text files, and this is none; check layout=")
-            return _read_text(layout, sources.joined(texts), request, tally)
-        from rankwise.io.tabular import file_tables, read_tables
-
-        return read_tables(file_tables(file, texts, request, tally), request, tally)
+def _read_file(path: Any, options: Options, tally: Tally) -> Found:
+    with sources.opened(path, options.encoding, tally, in_parts=options.pairwise) as source:
+        form = formats.recognise(source, options.layout)
+        if form.tables is not None:
+            if unused := [
+                name for name in ("sheet", "separator") if name in options.given and name not in form.takes
+            ]:
+                raise InputError(
+                    Option(unused[0]), f" does not apply to {form.name} input", Cure(**dict.fromkeys(unused))
+                )
+            return _read_tables(form.tables(source, options, tally), options, tally)
+        if form.votes is None:
+            raise InputError(f"it is {form.name}, which is not read; save its table as CSV")
+        options.refuse_unused(form.name, form.takes)
+        return form.name, form.votes(source, options, tally)
 
 
-def _read_any(request: Request, tally: Tally) -> Found:
-    source = request.source
-    if isinstance(source, list | tuple) and source and all(map(sources.is_path, source)):
-        if len(source) > 1:
-            return _read_runs(list(source), request, tally)
-        source = source[0]
-    if sources.is_path(source) and os.path.isdir(source):
-        if not (paths := sorted(e.path for e in os.scandir(source) if e.is_file() and e.name[0] != ".")):
-            raise ValueError("it is a folder with no files; give a file, or a folder of TREC runs")
-        return _read_runs(paths, request, tally)
-    if sources.is_path(source) or hasattr(type(source), "read"):
-        return _read_file(source, request, tally)
-    if request.layout in ("preflib", "lolib", "trec"):
-        raise ValueError(f"{request.layout} is a layout of text files; check layout=")
+def _read_together(paths: list[Any], options: Options, tally: Tally) -> Found:
+    with sources.opened(paths[0], options.encoding, Tally(), in_parts=True) as source:
+        form = formats.recognise(source, options.layout)
+    if form.tables_together is not None:
+        return _read_tables(form.tables_together(paths, options), options, tally)
+    if form.votes_together is None:
+        raise InputError(
+            f"files that are read together must be TREC runs or Parquet parts, and {source.name} "
+            "is neither; give one file"
+        )
+    options.refuse_unused(form.name, form.takes)
+    return form.name, form.votes_together(paths, options, tally)
+
+
+def _read_collection(source: Any, options: Options, tally: Tally) -> Found:
+    if options.layout in formats.by_name():
+        raise InputError(f"{options.layout} is a layout of text files", Cure(layout=None))
+    if hasattr(source, "to_frame") and not hasattr(type(source), "columns"):
+        source = source.to_frame()
     if hasattr(source, "to_delayed"):
-        from rankwise.io.cluster import count_array, count_frame
+        from rankwise.io.parts.cluster import count_array, count_frame
 
-        return (count_frame if hasattr(source, "columns") else count_array)(request, tally)
-    if not hasattr(source, "__arrow_c_stream__") or not hasattr(source, "columns"):
-        raise TypeError(
+        return (
+            count_frame(source, options, tally) if hasattr(source, "columns") else count_array(options, tally)
+        )
+    if not hasattr(type(source), "columns"):
+        raise InputTypeError(
             f"a {type(source).__name__} cannot be read; give a path, an open file, a data frame or a Dask "
             f"collection, or say what the data mean with {CONSTRUCTORS}"
         )
-    from rankwise.io.tables.containers import from_frame
-    from rankwise.io.tabular import read_tables
+    from rankwise.io.table.frames import from_frame
 
-    return read_tables(iter([from_frame(source, request.decimal)]), request, tally)
+    return _read_tables(iter([from_frame(source, keep_index=options.layout == "matrix")]), options, tally)
 
 
-def _load(request: Request) -> Loaded:
-    name, tally = sources.name_of(request.source), Tally()
+def _read_any(options: Options, tally: Tally) -> Found:
+    source = options.source
+    if isinstance(source, list | tuple) and source and all(map(sources.is_path, source)):
+        if len(source) > 1:
+            return _read_together(list(source), options, tally)
+        source = source[0]
+    if sources.is_path(source) and os.path.isdir(source):
+        if not (paths := sources.files_in(source)):
+            raise InputError(
+                "it is a folder with no files; give a file, or a folder of TREC runs or Parquet parts"
+            )
+        return _read_together(paths, options, tally)
+    if sources.is_path(source) or hasattr(type(source), "read"):
+        return _read_file(source, options, tally)
+    return _read_collection(source, options, tally)
+
+
+def _read(options: Options, tally: Tally) -> Found:
     try:
-        layout, groups = _read_any(request, tally)
+        layout, groups = _read_any(options, tally)
         if not groups:
-            raise ValueError(f"no row holds a vote{'' if request.where is None else '; check where='}")
+            raise InputError(
+                "no row holds a vote", *(() if options.where is None else ("; check ", Option("where")))
+            )
+        refuse_unknown_names(options, tally)
     except ValueError as error:
-        raise ValueError(f"{name}: {error}") from None
-    if request.pairwise:
-        groups = {group: data.pairwise() for group, data in groups.items()}
+        raise within(f"{sources.name_of(options.source)}: ", error) from None
+    return layout, groups
+
+
+def _account(layout: str, groups: dict[Any, Data], options: Options, tally: Tally) -> Account:
     all_items = [data.items for data in groups.values()]
-    account = Account(
-        source=name,
+    return Account(
+        source=sources.name_of(options.source),
         layout=layout,
         n_voters=None if layout in ("matrix", "lolib") else tally.voters,
         n_items=len(all_items[0] if len(groups) == 1 else set().union(*all_items)),
@@ -115,12 +118,15 @@ def _load(request: Request) -> Loaded:
         blank_rows=tally.blank_rows,
         ignored_columns=tuple(name for name in tally.ignored if name not in tally.late),
         notes=tally.sentences(),
-    )
-    return Loaded(groups, account)
+    ).showing(next(iter(groups.values())), tally.first)
 
 
-@with_signature(Request)
-def load(request: Request) -> Loaded:
+def _as_asked(groups: dict[Any, Data], options: Options) -> dict[Any, Data]:
+    return {name: data.pairwise() for name, data in groups.items()} if options.pairwise else groups
+
+
+@with_options(Options)
+def load(options: Options) -> Loaded:
     """Like `read`, with the same arguments, but returns every group and an account of what was read.
 
     Examples
@@ -133,66 +139,32 @@ def load(request: Request) -> Loaded:
     >>> loaded.account
     read the StringIO as ranks: 2 voters, 2 items, 2 groups
       1 blank row left out
+      items: "tea", "coffee"
+      first ballot: coffee > tea
     """
-    return _load(request)
+    layout, groups = _read(options, tally := Tally())
+    return Loaded(_as_asked(groups, options), _account(layout, groups, options, tally))
 
 
-@with_signature(Request)
-def read(request: Request) -> Data:
+@with_options(Options)
+def read(options: Options) -> Data:
     """Read ballots, scores or comparisons.
 
-    The layout is inferred only where the file allows one reading; otherwise the error says which option
-    settles it. Items are named by text. A column is given by its name, by a pattern with ``*``, or by its
-    position from 1; several may be a list, ``"a,b"`` or a range such as ``"10-15"``.
+    A layout is taken only on evidence for it. Otherwise the `InputError` says which options settle the
+    matter, and its ``cures`` hold them as keywords. A column is given by its name, by a pattern with ``*``,
+    or by its position from 1; several may be a list, ``"a,b"`` or a range such as ``"10-15"``.
 
     Parameters
     ----------
     source : path, open file, data frame or Dask collection
-        CSV, TSV, Excel, OpenDocument, Parquet, PrefLib, LOLIB or TREC, gzipped or not; ``"-"`` is standard
-        input. A folder or a list of paths holds TREC runs. A Dask array or frame is counted on its workers.
-    layout : {"ranks", "orders", "scores", "battles", "matrix", "trec", "preflib", "lolib"}, optional
-    unranked : {"last", "unknown"}, optional
-        What it means that a ballot leaves an item out. Needed only if one does; a missing score is unknown.
-    columns, ignore : columns, optional
-        The columns to read, or to leave out. For battles: winner and loser; left, right and outcome; or
-        left, right and their two scores.
-    weight : column, optional
-        How many voters each row stands for.
-    group_by : column, optional
-        Each of its values gets data of its own; use `load` to receive them all.
-    where : str, list of str or dict, optional
-        Keeps only some rows: ``"column=value"``, ``"column!=value"`` or ``{"column": values}``.
-    higher_is_better : bool or dict, optional
-        The direction of scores, for all or by benchmark, as in ``{"*": True, "latency*": False}``.
-    items_in : {"rows", "columns"}, optional
-        Where a wide table has its items.
-    item, voter, value : column, optional
-        The columns of a long table, which has one score or rank per row.
-    repeats : {"mean", "median", "min", "max"}, default "mean"
-        How the repeated runs of an item on a benchmark become one score.
-    overvote : {"skip", "stop"}, default "skip"
-        Whether the choices after an overvote move up, or the ballot ends there.
-    outcomes : list or str, optional
-        The values that mean a left win, a right win and, after those, a draw.
-    names : {"exact", "lower"}, optional
-        Whether names such as ``Cy``, ``cy`` and ``Cy.`` are different items, or one, in lower case.
-        Needed only if the cells hold such names.
-    pairwise : bool, default False
-        Return only the pair counts. A table with a voter in each row is then counted in parts,
-        in flat memory.
-    items : list, optional
-        The items of a Dask array.
-    sheet : str or int, optional
-        The sheet of a workbook, by name or position from 1.
-    separator, decimal, encoding : str, optional
-        Found from the file by default.
-    header_rows, skip_rows : int, optional
-        How many rows the header has, and how many lie above it. Found from the file by default.
+        CSV, TSV, a workbook, Parquet, JSON, Markdown, PrefLib, ABIF, BLT, LOLIB or TREC, gzipped or not;
+        ``"-"`` is standard input. A folder or a list of paths holds TREC runs or Parquet parts.
+    {options}
 
     Returns
     -------
     Rankings or Pairwise
-        `Pairwise` for battles, matrices and Dask collections, and with ``pairwise=True``.
+        `Pairwise` for comparisons, matrices and Dask collections, and with ``pairwise=True``.
 
     Examples
     --------
@@ -201,4 +173,7 @@ def read(request: Request) -> Data:
     >>> rw.read(table, higher_is_better=True).orders
     [('large', 'small'), ('large',)]
     """
-    return _load(request).data
+    layout, groups = _read(options, tally := Tally())
+    if len(groups) > 1:
+        return Loaded(groups, _account(layout, groups, options, tally)).data
+    return next(iter(_as_asked(groups, options).values()))

@@ -1,14 +1,16 @@
-"""Opens a path, standard input or a stream, and tells which format it holds."""
+"""Opens a path, standard input or a stream, and gives its bytes or its text."""
 
 import codecs
 import io
 import os
-import re
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from functools import cached_property
 from typing import IO, Any
 
+from rankwise._core import formats
+from rankwise._errors import Cure, InputError, Option
 from rankwise.io.account import Tally
 
 PART_BYTES = 1 << 22
@@ -17,28 +19,22 @@ PART_BYTES = 1 << 22
 MAX_BYTES = 1 << 31
 """The most text that is held whole."""
 
-TOO_LARGE = (
-    f"it is past the limit of {MAX_BYTES >> 30} GiB for reading whole; pass pairwise=True to count a table "
-    "with one ballot or battle per row in parts"
-)
-PREFLIB_TYPES = ("soc", "soi", "toc", "toi")
-_MAGIC = {b"PAR1": "parquet", b"PK\x03\x04": "workbook", b"\xd0\xcf\x11\xe0": "workbook"}
-_OPENINGS = {
-    "preflib": r"\s*(#.*\n\s*)*?# *(DATA TYPE|NUMBER ALTERNATIVES) *:|\s*\d+ *\n\s*[01] *,",
-    "lolib": r"\s*\d+ *\n\s*-?\d+(\s+-?\d+|\s*$)",
-    "trec": r"\s*\S+[ \t]+[Qq]0([ \t]+\S+){4}[ \t]*(\n|$)",
-}
+
+def _too_large() -> InputError:
+    return InputError(
+        f"it is past the limit of {MAX_BYTES >> 30} GiB for reading whole",
+        Cure("to count a table with one ballot or battle per row in parts", pairwise=True),
+    )
 
 
-class Opened:
+class Source:
     """A stream of bytes whose first part is at hand."""
 
-    def __init__(self, stream: IO[Any], name: str, encoding: str | None, size: int = 0) -> None:
-        self.stream, self.encoding, self._ended = stream, encoding, False
-        self.suffix = os.path.splitext(name.lower().removesuffix(".gz"))[1][1:]
-        # A small file of known size needs no buffer for a whole part, which would cost more than parsing it.
-        self.head = self._next_part(min(size + 1, PART_BYTES) if size else PART_BYTES)
-        self.container = _MAGIC.get(self.head[:4], "text")
+    def __init__(self, stream: IO[Any], name: str, encoding: str | None, tally: Tally, size: int) -> None:
+        self.stream, self.name, self.ending = stream, name, ending_of(name.lower().removesuffix(".gz"))
+        self._encoding, self._tally, self._ended = encoding, tally, False
+        self.head = self._next_part(size)
+        self._texts = self._decode()
 
     def _next_part(self, size: int) -> bytes:
         if self._ended:
@@ -47,7 +43,7 @@ class Opened:
         # Asking again would cost a large buffer, and only a raw stream stops short before its end.
         self._ended = len(part) < size and not isinstance(self.stream, io.RawIOBase)
         if isinstance(part, str):
-            self.encoding = "utf-8"
+            self._encoding = "utf-8"
             return part.encode()
         return bytes(part)
 
@@ -58,60 +54,56 @@ class Opened:
             return self.stream
         return io.BytesIO(self.head + self.stream.read())
 
-    def parts(self, tally: Tally) -> Iterator[str]:
-        """The text in parts, with every line ending in a line feed."""
-        encoding = self.encoding or "utf-8"
-        try:
-            "".encode(encoding)
-            if not self.head.isascii():
-                codecs.getincrementaldecoder(encoding)().decode(self.head)
-        except LookupError:
-            raise ValueError(
-                f'{encoding!r} is no text encoding; pass one such as encoding="cp1252"'
-            ) from None
-        except UnicodeError:
-            if self.encoding is None:
-                import chardet
-
-                encoding = chardet.detect(self.head, prefer_superset=True)["encoding"] or encoding
-                tally.notes.append(f"not UTF-8, so read as {encoding}; if names look wrong, pass encoding=")
-        decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)(), translate=True)
-        part, line = self.head, 1
+    def _decode(self) -> Iterator[str]:
+        named = self._encoding
+        decoder: Any = codecs.getincrementaldecoder(named)() if named else formats.Decoder(self.head)
+        lines, part, line = io.IncrementalNewlineDecoder(decoder, translate=True), self.head, 1
         while part:
             following = self._next_part(PART_BYTES)
             try:
-                text = decoder.decode(part, final=not following)
+                text = lines.decode(part, final=not following)
             except UnicodeError as error:
                 line += part.count(b"\n", 0, getattr(error, "start", 0))
-                raise ValueError(
-                    f"line {line:,} is not {encoding} text; if this is a text file, "
-                    'name its encoding, as in encoding="cp1252"'
+                raise InputError(
+                    f"line {line:,} is not {named or decoder.encoding} text; if this is a text file, "
+                    "name its encoding, as in ",
+                    Option("encoding", "cp1252"),
                 ) from None
-            text = text.removeprefix("\ufeff") if part is self.head else text
+            if part is self.head:
+                text = text.removeprefix("\ufeff")
+                if not named and not decoder.encoding.startswith("UTF"):
+                    self._tally.notes.append(
+                        f"read as {decoder.encoding}; if names look wrong, name the encoding"
+                    )
             yield text if following or text.endswith("\n") else text + "\n"
             if part := following:
                 line += text.count("\n")
 
+    @cached_property
+    def opening(self) -> str:
+        """The first part of the text."""
+        if not (text := next(self._texts, "")) or text.isspace():
+            raise InputError("it is empty")
+        return text
 
-def text_layout(opening: str, suffix: str) -> str | None:
-    """The layout of a file that is no table, from its name or else its first lines."""
-    if suffix in PREFLIB_TYPES:
-        return "preflib"
-    if suffix in ("run", "trec"):
-        return "trec"
-    if suffix in ("csv", "tsv"):
-        return None
-    return next((layout for layout, start in _OPENINGS.items() if re.match(start, opening[:4096])), None)
+    def parts(self) -> Iterator[str]:
+        """The text in parts, with every line ending in a line feed."""
+        yield self.opening
+        yield from self._texts
+
+    def text(self) -> str:
+        """All the text, within the limit."""
+        texts, size = [], 0
+        for text in self.parts():
+            texts.append(text)
+            if (size := size + len(text)) > MAX_BYTES:
+                raise _too_large()
+        return "".join(texts)
 
 
-def joined(parts: Iterator[str]) -> str:
-    """All the text, within the limit."""
-    texts, size = [], 0
-    for text in parts:
-        texts.append(text)
-        if (size := size + len(text)) > MAX_BYTES:
-            raise ValueError(TOO_LARGE)
-    return "".join(texts)
+def ending_of(name: str) -> str:
+    """``csv`` for ``votes.CSV``."""
+    return os.path.splitext(name)[1][1:].lower()
 
 
 def is_path(source: object) -> bool:
@@ -128,24 +120,36 @@ def name_of(source: Any) -> str:
     return name if isinstance(name, str) else f"the {type(source).__name__}"
 
 
+def files_in(folder: Any) -> list[str]:
+    """The files of a folder and of its partitions, such as ``year=2024``, but for hidden ones."""
+    paths: list[str] = []
+    for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
+        if not entry.name.startswith((".", "_")):
+            paths += [entry.path] if entry.is_file() else files_in(entry.path) if "=" in entry.name else []
+    return paths
+
+
 @contextmanager
-def opened(source: Any, encoding: str | None, *, in_parts: bool = False) -> Iterator[Opened]:
+def opened(source: Any, encoding: str | None, tally: Tally, *, in_parts: bool = False) -> Iterator[Source]:
     """The source, unpacked if its name ends in ``.gz``. A stream that the caller opened stays open."""
-    name, size = name_of(source), 0
+    name, first = name_of(source), PART_BYTES
     with ExitStack() as stack:
         if isinstance(source, str) and source == "-":
             source = getattr(sys.stdin, "buffer", sys.stdin)
         elif is_path(source):
             source = stack.enter_context(open(source, "rb"))
             if (size := os.fstat(source.fileno()).st_size) > MAX_BYTES and not in_parts:
-                raise ValueError(TOO_LARGE)
+                raise _too_large()
+            # A file that is wanted whole is one part, and a small one needs no larger buffer.
+            first = first if not size or (in_parts and size >= first) else size + 1
         if not name.lower().endswith(".gz"):
-            yield Opened(source, name, encoding, size)
+            yield Source(source, name, encoding, tally, first)
             return
         import gzip
         import zlib
 
         try:
-            yield Opened(stack.enter_context(gzip.open(source)), name, encoding)  # type: ignore[arg-type]
+            unpacked: Any = stack.enter_context(gzip.open(source))
+            yield Source(unpacked, name, encoding, tally, PART_BYTES)
         except (EOFError, gzip.BadGzipFile, zlib.error) as error:
-            raise ValueError(f"it is not a whole gzip file ({error}); fetch it again") from None
+            raise InputError(f"it is not a whole gzip file ({error}); fetch it again") from None

@@ -1,123 +1,134 @@
-"""`write`: from ballots, counts or results to a file."""
+"""`write`: from ballots, counts or results to a file of any format."""
 
 import os
 import re
 import sys
 from collections.abc import Mapping, Sequence
 from io import StringIO
-from typing import Any, Literal
+from typing import Any, Literal, TypeAlias, get_args
 
 import numpy as np
 
 from rankwise._display import Tabular
+from rankwise._errors import Cure, InputError, InputTypeError, Option
 from rankwise._options import one_of
-from rankwise._types import Array
 from rankwise.data.labels import check_items
 from rankwise.data.pairwise import Pairwise
 from rankwise.data.rankings import Rankings, ballots_of
-from rankwise.io.output import FilePath, write_text
-from rankwise.io.preflib import preflib_text
+from rankwise.io import formats, words
+from rankwise.io.formats import delimited, trec
+from rankwise.io.formats.base import Format
 from rankwise.io.reading import read
-from rankwise.io.sources import PREFLIB_TYPES
-from rankwise.io.spreadsheet import csv_cell, csv_rows, csv_text
-from rankwise.io.tables.columns import RANK, TIES, WEIGHT, WINS
+from rankwise.io.saving import FilePath, write_text
+from rankwise.io.sources import ending_of
+from rankwise.io.table.spelling import tidy
 
-_LAYOUT_OF = {**dict.fromkeys(PREFLIB_TYPES, "preflib"), "run": "trec", "trec": "trec"}
+WrittenLayout: TypeAlias = Literal["ranks", "orders", "matrix", "preflib", "abif", "blt", "trec"]
+Grid: TypeAlias = tuple[list[str], list[list[Any]]]
+"""A header and its columns."""
+
+CHECKED_ROWS = 200
+"""Rows that are read back, to see that a plain header shows its items."""
 
 
 def _names(items: Sequence[Any]) -> tuple[str, ...]:
-    from rankwise.io.tables.table import tidy
-
     names = [re.sub("\r\n?", "\n", str(item)).strip() for item in items]
     if "" in names:
-        raise ValueError("an item's name is blank; name every item")
+        raise InputError("an item's name is blank; name every item")
     check_items([tidy(name) if not name.isascii() else name for name in names])
     return tuple(names)
 
 
-def _body(cells: Array, texts: Sequence[str], votes: Rankings, separator: str) -> str:
-    """A line for each ballot: the texts that its cells stand for, and its weight if there are weights."""
-    columns = np.array(texts, dtype=object)[cells.T].tolist()
-    if _weighted(votes):
-        columns.append(list(map(repr, votes.weights.tolist())))
-    return "\n".join(map(separator.join, zip(*columns, strict=True))) + "\n"
+def _with_weights(header: list[str], columns: list[list[Any]], votes: Rankings) -> Grid:
+    if (votes.weights != 1).any():
+        return [*header, words.WEIGHT], [*columns, votes.weights.tolist()]
+    return header, columns
 
 
-def _weighted(votes: Rankings) -> bool:
-    return bool((votes.weights != 1).any())
-
-
-def _ranks_text(votes: Rankings, separator: str) -> str:
-
-    places = np.nan_to_num(votes.ranks).astype(np.int64, copy=False)
-    body = _body(places, ["", *map(str, range(1, votes.n_items + 1))], votes, separator)
-    names, weight = _names(votes.items), [WEIGHT] * _weighted(votes)
-    plain = csv_rows([[*names, *weight]], separator)
+def _ranks(votes: Rankings) -> Grid:
+    places = np.array([None, *range(1, votes.n_items + 1)])[np.nan_to_num(votes.ranks).astype(np.int64).T]
+    header, columns = _with_weights(list(names := _names(votes.items)), places.tolist(), votes)
     # Some names, such as numbers or "id", would not be taken for items; those say what they are.
+    ends = [
+        column if len(column) <= CHECKED_ROWS else column[:CHECKED_ROWS] + column[-2:] for column in columns
+    ]
     try:
-        opening = plain + body[: body.find("\n", 1 << 12) + 1 or None]
-        clear = read(StringIO(opening), unranked="last").items == names
+        opening = read(StringIO(delimited.table_text(header, ends, ",")), unranked="last")
+        clear = opening.items == names and isinstance(opening, Rankings)
     except ValueError:
         clear = False
-    return (
-        plain if clear else csv_rows([[*(f"{RANK} [{name}]" for name in names), *weight]], separator)
-    ) + body
+    header[: len(names)] = names if clear else [f"{words.RANK} [{name}]" for name in names]
+    return header, columns
 
 
-def _orders_text(votes: Rankings, separator: str) -> str:
-    from rankwise.io.layouts.orders import is_mark
+def _orders(votes: Rankings) -> Grid:
+    from rankwise.io.layouts.choices import is_mark
 
     if votes.has_ties:
-        raise ValueError('a column for each choice cannot hold ties; write layout="ranks"')
+        raise InputError("a column for each choice cannot hold ties", Cure(layout="ranks"))
     names, (offsets, items, _) = _names(votes.items), ballots_of(votes).lists
     if marks := [name for name in names if is_mark(name)]:
-        raise ValueError(f'the item "{marks[0]}" would be read as a skipped choice; write layout="ranks"')
+        raise InputError(f'the item "{marks[0]}" would be read as a skipped choice', Cure(layout="ranks"))
     sizes = np.diff(offsets)
     cells = np.zeros((len(votes), max(2, sizes.max())), dtype=np.uint32)
     cells[np.arange(cells.shape[1]) < sizes[:, None]] = items + 1
-    header = [*(f"choice {place + 1}" for place in range(cells.shape[1])), *[WEIGHT] * _weighted(votes)]
-    texts = ["", *(map(csv_cell, names))]
-    return csv_rows([header], separator) + _body(cells, texts, votes, separator)
+    header = [f"{words.CHOICE} {place + 1}" for place in range(cells.shape[1])]
+    return _with_weights(header, np.array([None, *names])[cells.T].tolist(), votes)
 
 
-def _matrix_text(pairs: Pairwise, separator: str) -> str:
-
+def _matrix(pairs: Pairwise) -> Grid:
     names, tied = _names(pairs.items), pairs.ties.any()
-    header = [WINS, *names, *(f"{TIES} [{name}]" for name in names if tied)]
-    counts = (np.hstack([pairs.wins, pairs.ties]) if tied else pairs.wins).tolist()
-    return csv_rows([header, *([name, *row] for name, row in zip(names, counts, strict=True))], separator)
+    header = [words.WINS, *names, *(f"{words.TIES} [{name}]" for name in names if tied)]
+    return header, [list(names), *(np.hstack([pairs.wins, pairs.ties]) if tied else pairs.wins).T.tolist()]
 
 
-def _text(data: Any, name: str, layout: str | None, tag: str) -> str:
-    suffix = os.path.splitext(name)[1][1:].lower()
-    if suffix in ("xlsx", "xls", "ods", "parquet", "gz"):
-        raise ValueError(f".{suffix} files are read but not written; write .csv")
-    if layout is None and suffix not in ("csv", "tsv", "", *_LAYOUT_OF):
-        raise ValueError(
-            f"the ending .{suffix} names no format; use .csv, .tsv, .soc, .soi, .toc, .toi or .run, "
-            "or pass layout="
-        )
-    layout, separator = layout or _LAYOUT_OF.get(suffix), "\t" if suffix == "tsv" else ","
-    if isinstance(data, Mapping) and layout in (None, "trec") and suffix not in ("csv", "tsv"):
-        from rankwise.io.trec import run_text
-
-        return run_text(data, tag)
+def _grid(data: Any, layout: str | None) -> Grid:
     if isinstance(data, Tabular) and layout is None:
-        return csv_text(data.to_dict(), separator=separator)
-    if isinstance(data, Rankings) and layout in (None, "ranks", "orders", "preflib"):
-        if layout == "preflib":
-            return preflib_text(data, name, suffix if suffix in PREFLIB_TYPES else None)
-        return (_orders_text if layout == "orders" else _ranks_text)(data, separator)
-    if isinstance(data, Rankings | Pairwise) and layout in (None, "matrix"):
-        return _matrix_text(data.pairwise(), separator)
-    if isinstance(data, Pairwise) and layout != "trec":
-        raise ValueError(
-            f'{layout} needs the ballots, and these are only pair counts; write CSV with layout="matrix"'
+        columns = data.to_dict()
+        return list(columns), list(columns.values())
+    if isinstance(data, Rankings) and layout != "matrix":
+        return (_orders if layout == "orders" else _ranks)(data)
+    return _matrix(data.pairwise())
+
+
+def _format(name: str, layout: str | None) -> Format:
+    ending, by_ending = ending_of(name), formats.by_ending()
+    form = formats.by_name().get(layout or "") or by_ending.get(ending or "csv")
+    if ending == "gz" or (
+        ending in by_ending and by_ending[ending].tables and not by_ending[ending].write_table
+    ):
+        raise InputError(f".{ending} files are read but not written; write .csv")
+    if form is None or not (form.write_table or form.write_ballots or form.name == "trec"):
+        if layout is None:
+            written = [f".{end}" for end, one in by_ending.items() if one.write_table or one.write_ballots]
+            raise InputError(
+                f"the ending .{ending} is not written; use {', '.join(written)}, or give ", Option("layout")
+            )
+        return by_ending["csv"]
+    return form if form.write_table or layout in (None, form.name) else by_ending["csv"]
+
+
+def text_of(data: Any, name: str, layout: str | None, tag: str = "rankwise") -> str:
+    """What `write` puts in a file of this name."""
+    form = _format(name, "trec" if isinstance(data, Mapping) and not ending_of(name) else layout)
+    if form.name == "trec":
+        if not isinstance(data, Mapping):
+            raise InputError("a run is written from a dict that gives each topic's order")
+        return trec.run_text(data, tag)
+    if isinstance(data, Pairwise) and (form.write_ballots or layout not in (None, "matrix")):
+        raise InputError(
+            f"{layout or form.name} needs the ballots, and these are only pair counts; write CSV with ",
+            Option("layout", "matrix"),
         )
-    if layout == "trec":
-        raise ValueError("a run is written from a dict that gives each topic's order")
-    raise TypeError(
-        f"a {type(data).__name__} cannot be written as {layout or 'CSV'}; give Rankings, Pairwise or a result"
+    if form.write_ballots and isinstance(data, Rankings):
+        return form.write_ballots(data, name)
+    if form.write_table and (
+        isinstance(data, Rankings | Pairwise) or (isinstance(data, Tabular) and layout is None)
+    ):
+        return form.write_table(*_grid(data, layout))
+    raise InputTypeError(
+        f"a {type(data).__name__} cannot be written as {layout or form.name}; give Rankings, "
+        "Pairwise or a result"
     )
 
 
@@ -125,7 +136,7 @@ def write(
     data: Rankings | Pairwise | Tabular | Mapping[Any, Any],
     path: FilePath,
     *,
-    layout: Literal["ranks", "orders", "matrix", "preflib", "trec"] | None = None,
+    layout: WrittenLayout | None = None,
     tag: str = "rankwise",
 ) -> None:
     """Write data or a result, whole or not at all.
@@ -134,10 +145,10 @@ def write(
     ----------
     data : Rankings, Pairwise, a result, or a dict from topic to order or result
     path : path
-        Its ending gives the format: .csv, .tsv, PrefLib's .soc, .soi, .toc and .toi, or .run for a TREC
-        run. ``"-"`` is standard output.
-    layout : {"ranks", "orders", "matrix", "preflib", "trec"}, optional
-        By default, CSV holds ballots as ranks and counts as a matrix.
+        Its ending gives the format: .csv, .tsv, .md or .tex for a table; PrefLib's .soc, .soi, .toc and
+        .toi, .abif or .blt for ballots; or .run for a TREC run. ``"-"`` is standard output.
+    layout : {"ranks", "orders", "matrix", "preflib", "abif", "blt", "trec"}, optional
+        By default, a table holds ballots as ranks and counts as a matrix.
     tag : str
         The name of a TREC run.
 
@@ -149,10 +160,29 @@ def write(
     2,1,3
     """
     if layout is not None:
-        one_of(layout, "layout", ("ranks", "orders", "matrix", "preflib", "trec"))
+        one_of(layout, "layout", get_args(WrittenLayout))
     if not isinstance(tag, str):
         raise TypeError(f"tag must be text, not {tag!r}")
     if os.fspath(path) == "-":
-        sys.stdout.write(_text(data, "", layout, tag))
+        sys.stdout.write(text_of(data, "", layout, tag))
     else:
-        write_text(path, _text(data, os.path.basename(path), layout, tag))
+        write_text(path, text_of(data, os.path.basename(path), layout, tag))
+
+
+def csv_text(columns: Mapping[str, Sequence[Any]], *, separator: str = ",") -> str:
+    """A table, given column by column, as CSV that is safe to open in a spreadsheet.
+
+    Text that starts like a formula gets an apostrophe in front, which `read` takes off again.
+
+    Examples
+    --------
+    >>> import rankwise as rw
+    >>> print(rw.io.csv_text({"item": ["=1+1", "b"], "score": [-1, 2]}), end="")
+    item,score
+    '=1+1,-1
+    b,2
+    """
+    one_of(separator, "separator", delimited.SEPARATORS)
+    if not isinstance(columns, Mapping):
+        raise TypeError(f"columns must be a dict from names to cells, not a {type(columns).__name__}")
+    return delimited.table_text(list(columns), list(columns.values()), separator)

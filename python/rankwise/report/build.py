@@ -16,7 +16,7 @@ from rankwise.data.inputs import Data, as_pairwise
 from rankwise.data.pairwise import Pairwise
 from rankwise.data.rankings import Rankings
 from rankwise.io.account import Loaded
-from rankwise.io.output import FilePath, write_text
+from rankwise.io.saving import FilePath, write_text
 from rankwise.report.page import Report
 from rankwise.report.ties import Ties, find_ties
 from rankwise.rules.comparison import Comparison, RuleRow, compare

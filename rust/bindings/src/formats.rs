@@ -1,11 +1,12 @@
 //! Parsing and writing the text formats.
 
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1};
-use pyo3::exceptions::{PyIndexError, PyValueError};
+use pyo3::exceptions::{PyIndexError, PyUnicodeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
+use pyo3::types::PyTuple;
 use rankwise_core::control::{Cancelled, Control};
-use rankwise_core::formats::{Error, cells, lolib, numbers, orders, preflib, words};
+use rankwise_core::formats::{Error, cells, decode, lolib, numbers, orders, preflib, texts, trec};
 
 use crate::ballots::{ListArrays, list_arrays};
 use crate::convert::{PyLists, require};
@@ -65,33 +66,29 @@ fn parse_lolib<'py>(
 /// The distinct texts, the codes and their width, each row's size and line, and the text left over.
 type Cells<'py, 'a> = (Texts, Vector<'py, u32>, usize, Vector<'py, u32>, Vector<'py, u32>, &'a str);
 
-/// Without a separator, cells end at white space.
 #[pyfunction]
 fn split_cells<'py, 'a>(
     py: Python<'py>,
     text: &'a str,
-    separator: Option<u8>,
+    separator: u8,
     lines_before: usize,
     job: Job,
 ) -> PyResult<Cells<'py, 'a>> {
     require(text.len() < u32::MAX as usize, "the text must be shorter than 4 GiB")?;
-    let cells = parse(py, job, |control| match separator {
-        Some(separator) => cells::delimited(text, separator, lines_before, control),
-        None => cells::spaced(text, control),
-    })?;
+    let cells = parse(py, job, |control| cells::delimited(text, separator, lines_before, control))?;
     let [codes, sizes, lines] = [cells.codes, cells.sizes, cells.lines].map(|values| values.into_pyarray(py));
-    Ok((Texts(cells.words.texts), codes, cells.width, sizes, lines, &text[cells.consumed..]))
+    Ok((Texts(cells.interner.texts), codes, cells.width, sizes, lines, &text[cells.consumed..]))
 }
 
 /// The texts that a table's codes stand for, kept out of Python until one is asked for.
 #[pyclass(frozen, sequence, module = "rankwise._core.formats")]
-struct Texts(words::Texts);
+struct Texts(texts::Texts);
 
 #[pymethods]
 impl Texts {
     #[new]
     fn new(texts: Vec<PyBackedStr>) -> Self {
-        let mut all = words::Texts::default();
+        let mut all = texts::Texts::default();
         texts.iter().for_each(|text| _ = all.push(text));
         Texts(all)
     }
@@ -108,13 +105,22 @@ impl Texts {
         codes.into_iter().map(|code| self.__getitem__(code)).collect()
     }
 
+    /// The codes of the texts that are one of these, but for the case of ASCII letters.
+    fn find(&self, wanted: Vec<PyBackedStr>) -> Vec<usize> {
+        let listed = |text: &str| wanted.iter().any(|one| one.eq_ignore_ascii_case(text));
+        (0..self.0.count()).filter(|&code| self.0.get(code).is_some_and(listed)).collect()
+    }
+
     /// Each text's kind, and its values with a decimal point and a decimal comma.
     fn numbers<'py>(
         &self,
         py: Python<'py>,
+        lexicon: [Vec<String>; 5],
         job: Job,
     ) -> PyResult<(Vector<'py, u8>, Vector<'py, f64>, Vector<'py, f64>)> {
-        let (kinds, points, commas) = job.run(py, |control| numbers::read_all(&self.0, control))?;
+        let [gaps, errors, nouns, ordinals, ends] = lexicon;
+        let lexicon = numbers::Lexicon { gaps, errors, nouns, ordinals, ends };
+        let (kinds, points, commas) = job.run(py, |control| numbers::read_all(&self.0, &lexicon, control))?;
         Ok((kinds.into_pyarray(py), points.into_pyarray(py), commas.into_pyarray(py)))
     }
 
@@ -133,16 +139,75 @@ impl Texts {
     }
 }
 
+/// The ballots, each item's uses and repeats, and the blanks that a choice follows.
 #[pyfunction]
-fn first_mentions<'py>(py: Python<'py>, lists: PyLists, n: usize) -> PyResult<Vector<'py, bool>> {
-    let lists = lists.view()?;
-    Ok(py.detach(|| orders::first_mentions(lists, n)).into_pyarray(py))
+fn clean_orders<'py>(
+    py: Python<'py>,
+    written: PyLists,
+    meanings: PyReadonlyArray1<i64>,
+    n: usize,
+    stop_at_overvote: bool,
+) -> PyResult<(ListArrays<'py>, Vector<'py, i64>, Vector<'py, i64>, usize)> {
+    let (written, meanings) = (written.view()?, meanings.as_slice()?);
+    let done = py.detach(|| orders::clean(written, meanings, n, stop_at_overvote));
+    Ok((list_arrays(py, done.lists), done.uses.into_pyarray(py), done.repeats.into_pyarray(py), done.skipped))
+}
+
+/// A topic's name, documents, runs and ballots, and the repeated lines left out.
+type Topic<'py> = (String, Bound<'py, PyTuple>, Vec<(usize, String)>, ListArrays<'py>, usize);
+
+/// `files` has the text of each file, after the words with which an error there starts.
+#[pyfunction]
+fn parse_runs(py: Python, files: Vec<(PyBackedStr, PyBackedStr)>, job: Job) -> PyResult<Vec<Topic>> {
+    let topics = parse(py, job, |control| {
+        let mut runs = trec::Runs::default();
+        for (file, (place, text)) in files.iter().enumerate() {
+            runs.add(file, text, control).map_err(|error| match error {
+                Error::Invalid(problem) => Error::Invalid(format!("{place}{problem}")),
+                cancelled => cancelled,
+            })?;
+        }
+        runs.finish(control)
+    })?;
+    let convert = |topic: trec::Topic| {
+        let runs = topic.runs.iter().map(|&(file, tag)| (file, tag.to_owned())).collect();
+        let documents = PyTuple::new(py, topic.documents)?;
+        Ok((topic.name.to_owned(), documents, runs, list_arrays(py, topic.lists), topic.repeats))
+    };
+    topics.into_iter().map(convert).collect()
+}
+
+/// An incremental decoder, like Python's, for the encoding that its first bytes suggest.
+#[pyclass(module = "rankwise._core.formats")]
+struct Decoder(decode::Decoder);
+
+#[pymethods]
+impl Decoder {
+    #[new]
+    fn new(opening: &[u8]) -> Self {
+        Decoder(decode::Decoder::new(opening))
+    }
+
+    #[getter]
+    fn encoding(&self) -> &'static str {
+        self.0.encoding()
+    }
+
+    fn decode(&mut self, py: Python, bytes: &[u8], last: bool) -> PyResult<String> {
+        self.0.decode(bytes, last).or_else(|start| {
+            let error = PyUnicodeError::new_err("malformed bytes");
+            error.value(py).setattr("start", start)?;
+            Err(error)
+        })
+    }
 }
 
 pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(split_cells, module)?)?;
     module.add_class::<Texts>()?;
-    module.add_function(wrap_pyfunction!(first_mentions, module)?)?;
+    module.add_class::<Decoder>()?;
+    module.add_function(wrap_pyfunction!(clean_orders, module)?)?;
+    module.add_function(wrap_pyfunction!(parse_runs, module)?)?;
     module.add_function(wrap_pyfunction!(parse_preflib, module)?)?;
     module.add_function(wrap_pyfunction!(preflib_body, module)?)?;
     module.add_function(wrap_pyfunction!(parse_lolib, module)?)

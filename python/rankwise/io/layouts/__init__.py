@@ -1,1 +1,1 @@
-"""What the cells of a table mean: one module for each layout."""
+"""Stage 3: what a table's rows and columns mean. `recognise` chooses among the layouts, a file each."""

@@ -1,93 +1,137 @@
 """What the layouts share."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 
-from rankwise._types import Array, Floats
+from rankwise._errors import InputError, Option
+from rankwise._types import Array, Floats, Ints, Label
 from rankwise.data.inputs import Data
-from rankwise.data.rankings import UNRANKED_MEANINGS
+from rankwise.data.labels import sort_labels
+from rankwise.data.rankings import unranked_cures
+from rankwise.io import words
 from rankwise.io.account import Tally
-from rankwise.io.request import Request
-from rankwise.io.tables.columns import WEIGHT_WORDS, named
-from rankwise.io.tables.table import Table
+from rankwise.io.layouts.offer import Offer
+from rankwise.io.table.cells import ERROR, numbered
+from rankwise.io.table.numbers import amounts
+from rankwise.io.table.table import Table
+from rankwise.io.voters import weights_of
 
-
-@dataclass(frozen=True, repr=False, eq=False)
-class Offer:
-    """A sample of a table, from which a layout takes its columns."""
-
-    sample: Table
-    request: Request
-    columns: list[int]
-    """Those that the user chose, or else all that have no other role."""
-    weight: int | None
-    tally: Tally
-
-    @property
-    def chosen(self) -> bool:
-        return self.request.columns is not None
-
-    def named(self, words: str, among: Sequence[int] | None = None) -> list[int]:
-        return named(self.sample.names, self.columns if among is None else among, words)
-
-    def census(self) -> tuple[list[int], list[int], list[int]]:
-        """The offered columns of numbers, of text, and with nothing in the sample."""
-        offered = set(self.columns)
-        numeric, textual, empty = ([c for c in kind if c in offered] for kind in self.sample.census())
-        return numeric, textual, empty
-
-    def refuse_unclaimed_weight(self, used: Sequence[int]) -> None:
-        """A column of counts that nobody asked about changes the result if it is ignored."""
-        if self.weight is None and not self.chosen:
-            for column in self.named(WEIGHT_WORDS, sorted(set(self.census()[0]) - set(used))):
-                name = self.sample.titles([column])
-                raise ValueError(f"the column {name} may hold weights; pass weight={name} or ignore={name}")
+FOR_ANY_TABLE = (
+    *("columns", "ignore", "where", "group_by", "gap_marks"),
+    *("sheet", "separator", "decimal", "header_rows", "skip_rows"),
+)
+FOR_VOTERS = ("weight", "weights", "voter")
 
 
 class Layout:
-    """Turns rows into data. It is made from a sample, then applied to each part or group of the table."""
+    """Turns rows into data. It is made from an `Offer`, then applied to each part or group of the table."""
 
     name: str
+    takes: ClassVar[tuple[str, ...]]
+    """The options that mean something to it, beyond `FOR_ANY_TABLE`."""
     used: list[int]
-    """The columns that it reads."""
+    """The columns that it reads, but for those that name the voters."""
     by_row = True
     """Whether each row stands alone, so that a table can be counted in parts."""
     items_vary = False
     """Whether the items depend on the rows."""
+    items_in_rows = False
     allows_short_rows: ClassVar[bool] = False
+    named = False
+    """Whether the header names its choices or sides, which is evidence beside that of the cells."""
     names_in_cells = False
     """Whether items are named again in every row, and so may be spelt in several ways."""
 
     def __init__(self, offer: Offer) -> None:
-        self.weight, self.unranked = offer.weight, offer.request.unranked
-        self.fold = offer.request.names == "lower"
+        self.options, self.weight, self.unranked = offer.options, offer.weight, offer.options.unranked
+        self.fold = offer.options.names == "lower"
+        self.voter = offer.given("voter")
 
     def read(self, table: Table, tally: Tally) -> Data | None:
         """The data of these rows, or None if they hold no vote."""
         raise NotImplementedError
 
-    def arrange(self, items: Sequence[str]) -> list[str]:
+    def arrange(self, items: Sequence[Label]) -> Sequence[Label]:
         """The items of several parts, in the order that reading them as one gives."""
-        return sorted(items)
+        return sort_labels(items)
+
+    def find_voter(self, offer: Offer) -> None:
+        """Unless the user named it, take the column that tells whose ballot a row is."""
+        if not self.voter and (not self.options.pairwise or self.options.weights is not None):
+            free = [
+                column
+                for column in offer.free
+                if column not in self.used and offer.sample.codes[:, column].any()
+            ]
+            named = offer.named(f"{words.VOTER}|{words.PERSON}", free)
+            ids = [c for c in offer.named(words.IDENTIFIER, free) if len(offer.held(c)) == len(offer.sample)]
+            self.voter = named[:1] or [c for c in offer.sample.header.levels if c in free] or ids[:1]
+
+    def voters(self, table: Table) -> tuple[Label, ...] | None:
+        """The voter of each row."""
+        return tuple(row_labels(table, self.voter)) if self.voter else None
+
+    def weights(self, table: Table, voters: Sequence[Label] | None, tally: Tally) -> Floats | None:
+        """The weight of each row: that of its column times that of its voter's name."""
+        given = None if self.weight is None else amounts(table, [self.weight], "weight")[:, 0]
+        return self.weights_by_name(given, voters, tally)
+
+    def weights_by_name(
+        self, given: Floats | None, voters: Sequence[Label] | None, tally: Tally
+    ) -> Floats | None:
+        if self.options.weights is None:
+            return given
+        if voters is None:
+            raise InputError(
+                "weights by name need a column that names the voters; give it as ", Option("voter")
+            )
+        return weights_of(self.options.weights, voters, given, tally)
+
+
+def row_labels(table: Table, columns: Sequence[int], fold: bool = False) -> list[Any]:
+    """What these columns call each row. Several give one name, such as ``maths / accuracy``."""
+    names = [table.cells.names(table.codes[:, column], fold) for column in columns]
+    if len(names) == 1:
+        return names[0]
+    return [" / ".join(str(part) for part in parts if part != "") for parts in zip(*names, strict=True)]
+
+
+def row_names(
+    table: Table, columns: Sequence[int], noun: str, fold: bool = False
+) -> tuple[Ints, tuple[Label, ...]]:
+    """Each row's position among the names in these columns, which come in the table's order."""
+    refuse_errors(table, columns)
+    if len(columns) == 1:
+        positions, labels = table.cells.labels(table.codes[:, columns[0]], fold)
+    else:
+        positions, labels = numbered(row_labels(table, columns, fold))
+    if (positions < 0).any():
+        raise table.fault(positions < 0, columns[:1], f"name the {noun}, or remove the row")
+    first = np.empty(len(labels), dtype=np.int64)
+    first[positions[::-1]] = np.arange(len(positions))[::-1]
+    order = np.argsort(first)
+    return np.argsort(order)[positions], tuple(map(labels.__getitem__, order.tolist()))
+
+
+def refuse_errors(table: Table, columns: Sequence[int]) -> None:
+    """A spreadsheet's error is no name."""
+    if len(errors := table.cells.memo(_errors)) and (faulty := np.isin(table.of(columns), errors)).any():
+        raise table.fault(faulty, columns, "that is a spreadsheet's error, not a name; correct it")
+
+
+def _errors(cells: Any) -> Array:
+    failed = np.union1d(np.flatnonzero(cells.parsed[0] == ERROR), cells.texts.find([words.NOT_AVAILABLE]))
+    return np.setdiff1d(failed, cells.declared_gaps) if len(failed) else failed
 
 
 def require_complete(table: Table, sizes: Array, n_items: int) -> None:
     if (short := sizes < n_items).any():
         row = int(short.argmax())
-        ranked = f"ranks {sizes[row]:,} of the {n_items:,} items"
-        raise ValueError(f"{table.line(row)} {ranked}; pass {UNRANKED_MEANINGS}")
-
-
-def with_spare(table: Table, columns: list[int], spare: list[int], tally: Tally) -> list[int]:
-    """The columns, and those of the spare ones, which were empty in the sample, that hold numbers here."""
-    if not spare or not table.cells(spare).any():
-        return columns
-    late = set(spare).intersection(table.census()[0])
-    tally.late.update(map(table.title, late))
-    return sorted({*columns, *late})
+        raise InputError(
+            f"{table.line(row)} ranks {sizes[row]:,} of the {n_items:,} items", *unranked_cures()
+        )
 
 
 def counted(weights: Floats | None) -> bool:

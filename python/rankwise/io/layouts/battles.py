@@ -5,186 +5,202 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from rankwise._errors import Cure, InputError, Option
 from rankwise._types import Array
-from rankwise.data.amounts import to_weights
-from rankwise.data.battles import Battles as Log
-from rankwise.data.pairwise import Pairwise, pairwise_of_battles
+from rankwise.data.pairwise import Pairwise
+from rankwise.io import words
 from rankwise.io.account import Tally
-from rankwise.io.layouts.base import Layout, Offer, counted
-from rankwise.io.tables.columns import key
-from rankwise.io.tables.filters import comparable
-from rankwise.io.tables.numbers import numbers, weights
-from rankwise.io.tables.table import GAP, Table
-
-LEFT, RIGHT, DRAW, UNDECIDED, UNKNOWN = range(5)
-
-OUTCOME_WORDS = r"winner|outcome|result|preference|preferred|choice|verdict|vote"
-DRAW_WORDS = r"(is )?(tie|tied|draw|drawn)( .*)?|equal|same|both( ?(bad|good))?|neither|1 2 1 2"
-_SIDES = (
-    ("left", "right"),
-    ("a", "b"),
-    ("1", "2"),
-    ("x", "y"),
-    ("first", "second"),
-    ("home", "away"),
-    ("white", "black"),
+from rankwise.io.layouts.base import FOR_VOTERS
+from rankwise.io.layouts.directions import direction_cures
+from rankwise.io.layouts.meetings import Meetings
+from rankwise.io.layouts.offer import Offer
+from rankwise.io.layouts.outcomes import (
+    DRAW,
+    LEFT,
+    RIGHT,
+    SCORE_LINE,
+    UNDECIDED,
+    UNKNOWN,
+    meaning_of,
+    outcome_cures,
 )
-_FLAGS: dict[str | float, int] = {1.0: DRAW, "yes": DRAW, 0.0: LEFT, "no": LEFT, "": LEFT}
-HOW = 'give columns="WINNER,LOSER" or columns="LEFT,RIGHT,OUTCOME"'
+from rankwise.io.options import split_list
+from rankwise.io.table.cells import GAP
+from rankwise.io.table.filters import comparable
+from rankwise.io.table.numbers import gap_cure, numbers
+from rankwise.io.table.table import Table
+
+_FLAGS: dict[str | float, int] = {
+    1.0: DRAW,
+    "yes": DRAW,
+    "y": DRAW,
+    0.0: LEFT,
+    "no": LEFT,
+    "n": LEFT,
+    "": LEFT,
+}
 
 
-def _side_pairs(offer: Offer) -> list[list[int]]:
-    """Pairs of columns such as left and right, or model_a and model_b."""
-    keys = {
-        re.sub(r"(?<=\D)(\d)", r" \1", key(offer.sample.names[c])).replace("  ", " "): c
-        for c in offer.columns
-    }
-    pairs = []
-    for name, column in keys.items():
-        for left, right in _SIDES:
-            other = " ".join(right if word == left else word for word in name.split())
-            if other != name and other in keys:
-                pairs.append([column, keys[other]])
-    return pairs
-
-
-def battle_columns(offer: Offer) -> list[int]:
-    """The columns that the header shows to be a log of comparisons; none if it does not."""
-    sample = offer.sample
-    winner, loser = (
-        offer.named(f"{words}( (name|id|model|team|item))?")
-        for words in ("(winner|chosen)", "(loser|rejected)")
-    )
-    if winner and loser:
-        if len(winner) + len(loser) > 2:
-            raise ValueError(f"{sample.titles(winner + loser)} could each be the two sides; {HOW}")
-        return [*winner, *loser, *offer.named(DRAW_WORDS)[:1]]
-    if not (outcomes := offer.named(OUTCOME_WORDS)) or not (pairs := _side_pairs(offer)):
-        return []
-    said = {key(text) for column in outcomes for text in set(sample.texts(column))}
-    textual = set(offer.census()[1])
-    for fits in (
-        lambda pair: any(key(sample.names[column]) in said for column in pair),
-        lambda pair: (
-            textual.issuperset(pair) and set(sample.texts(pair[0])) & set(sample.texts(pair[1])) - {""}
-        ),
-    ):
-        pairs = list(filter(fits, pairs)) or pairs
-    if len(pairs) > 1 or len(outcomes) > 1:
-        raise ValueError(f"several columns could be the sides or the outcome; {HOW}")
-    return [*pairs[0], *outcomes]
-
-
-class Battles(Layout):
-    name = "battles"
-    names_in_cells = True
+class Battles(Meetings):
+    takes = (*FOR_VOTERS, "outcomes", "names", "higher_is_better")
 
     def __init__(self, offer: Offer) -> None:
         super().__init__(offer)
-        sample, request = offer.sample, offer.request
-        self.used = offer.columns if offer.chosen else battle_columns(offer)
-        if offer.chosen and offer.named("loser|rejected", self.used[:1]):
-            raise ValueError(f"the winner's column comes first; {HOW}")
-        if offer.chosen and offer.named(OUTCOME_WORDS, self.used[:2]) and not offer.named("loser|rejected"):
-            self.used = battle_columns(offer) or self.used
-        if not 2 <= len(self.used) <= 4:
-            raise ValueError(f"among {sample.titles(offer.columns)}, say who met and who won: {HOW}")
-        offer.refuse_unclaimed_weight(self.used)
-        self.higher_is_better = request.higher_is_better
-        if (len(self.used) == 4) != (self.higher_is_better is not None) or isinstance(
-            self.higher_is_better, Mapping
-        ):
-            raise ValueError(
-                'battles decided by scores need both columns="LEFT,RIGHT,LEFT_SCORE,RIGHT_SCORE" and '
-                "higher_is_better=True or higher_is_better=False"
-            )
-        self.meanings: dict[str | float, int] = {}
-        self.sides = [key(sample.names[column]) for column in self.used[:2]]
-        self.by_name = False
-        if request.outcomes is not None:
-            values = (
-                request.outcomes.split(",") if isinstance(request.outcomes, str) else list(request.outcomes)
-            )
-            self.meanings = {comparable(value): min(index, DRAW) for index, value in enumerate(values)}
-            if len(self.used) != 3 or not 2 <= len(values) == len(self.meanings):
-                raise ValueError(
-                    'outcomes="LEFT,RIGHT,DRAW" takes different values, and needs a column of outcomes'
-                )
-        elif len(self.used) == 3 and offer.named(DRAW_WORDS, self.used[2:]):
-            self.meanings = _FLAGS
-        elif len(self.used) == 3:
-            self.by_name = self._names_winner(sample)
-        roles = ("winner", "loser") if len(self.used) == 2 or self.meanings is _FLAGS else ("left", "right")
-        parts = (f"{role} from {sample.titles([c])}" for role, c in zip(roles, self.used, strict=False))
+        self.decided = len(self.used) == 2 or bool(
+            offer.named(words.DRAW, self.used[2:]) or offer.named(words.LOSER, self.used[1:2])
+        )
+        """Whether the first column is the winner's, unless a third says that they drew."""
+        if self.decided and len(self.used) == 2:
+            self._look_for_draws(offer)
+        self.decided &= len(self.used) < 4
+        self.sides = [words.key(offer.names[column]) for column in self.used[:2]]
+        self.meanings = self._given_meanings()
+        self.flags = self.decided and bool(offer.named(words.DRAW, self.used[2:]))
+        self._check_direction(offer)
+        self.by_name = (
+            len(self.used) == 3 and not (self.meanings or self.decided) and self._names_winner(offer)
+        )
+        roles = ("winner", "loser", "draws") if self.decided else ("left", "right", "outcomes")
+        parts = [f"{role} from {offer.sample.titles([c])}" for role, c in zip(roles, self.used, strict=False)]
+        parts[2:] = (
+            [f"scores from {offer.sample.titles(self.used[2:])}"] if len(self.used) == 4 else parts[2:]
+        )
         offer.tally.notes.append(", ".join(parts))
+
+    def _look_for_draws(self, offer: Offer) -> None:
+        """A log of winners and losers may say in another column that some of them drew."""
+        table = offer.table
+        for column in offer.textual(c for c in offer.free if c not in self.used and c not in self.voter):
+            present, _ = table.cells.counts(table.codes[:, column])
+            if len(present) < 50 and any(
+                words.says(text, words.PLAIN_DRAW) for text in table.cells.shown(present)
+            ):
+                if offer.named(words.OUTCOME, [column]) and not offer.chosen:
+                    self.used = [*self.used, column]
+                    return
+                raise InputError(
+                    f"the column {table.titles([column])} says that some rows are draws",
+                    Cure("to count them so", columns=offer.selection([*self.used, column])),
+                    offer.ignoring([column], "if the first side won them all the same"),
+                )
+
+    def _given_meanings(self) -> dict[str | float, int]:
+        if (given := self.options.outcomes) is None:
+            return {}
+        values = split_list(given) if isinstance(given, str) else list(given)
+        meanings = {comparable(value): min(index, DRAW) for index, value in enumerate(values)}
+        if len(self.used) != 3 or not 2 <= len(values) == len(meanings):
+            raise InputError(
+                Option("outcomes", "LEFT,RIGHT,DRAW"), " takes different values, and needs a column of them"
+            )
+        return meanings
+
+    def _check_direction(self, offer: Offer) -> None:
+        direction = self.options.higher_is_better
+        if isinstance(direction, Mapping) or len(self.used) > 4:
+            raise InputError(
+                "battles decided by scores take one direction, and ",
+                Option("columns", "LEFT,RIGHT,LEFT_SCORE,RIGHT_SCORE"),
+            )
+        if len(self.used) == 4 and direction is None:
+            wins = Cure("if they count each side's wins", layout="wins")
+            sure = offer.named(words.SIDE_SCORE, self.used[2:])
+            scores = f"{offer.sample.titles(self.used[2:])} decide its battles"
+            raise InputError(f"the scores in {scores}", *direction_cures(), *[wins] * (not sure))
+        lines = len(self.used) == 3 and any(
+            re.fullmatch(SCORE_LINE, text) for text in offer.held(self.used[2])
+        )
+        if direction is False and len(self.used) < 4 and not lines:
+            raise InputError("its battles have no scores to give a direction to", Cure(higher_is_better=None))
+        if lines and self.used[0] > self.used[1] and not offer.chosen:
+            raise InputError(
+                f"it is not clear whose score comes first in {offer.sample.titles(self.used[2:])}",
+                *(
+                    Cure(
+                        f"if that of {offer.sample.titles(sides[:1])}",
+                        columns=offer.selection(sides + self.used[2:]),
+                    )
+                    for sides in (self.used[1::-1], self.used[:2])
+                ),
+            )
 
     def _meaning(self, text: str, gap: bool) -> int:
         if self.meanings:
             return self.meanings.get(comparable(text), UNDECIDED if gap else UNKNOWN)
-        word = key(text)
-        if gap or re.fullmatch(DRAW_WORDS, word):
-            return UNDECIDED if gap else DRAW
-        # A bare number may mean either side, so only words count.
-        word = "" if re.fullmatch(r"[-+]?[\d.,]+", text) else word.removesuffix(" wins").removesuffix(" win")
-        own = [{name, name.rpartition(" ")[2]} - {""} for name in self.sides]
-        for sides in own, ({"left", "first", "a", "1 0"}, {"right", "second", "b", "0 1"}):
-            if (word in sides[0]) != (word in sides[1]):
-                return LEFT if word in sides[0] else RIGHT
-        return UNKNOWN
+        if self.flags and (flag := _FLAGS.get(comparable(text))) is not None:
+            return flag
+        meaning = UNDECIDED if gap else meaning_of(text, self.sides)
+        if self.decided:
+            # The winner is known, so any other word tells only how it won.
+            return meaning if meaning == DRAW else UNKNOWN if self.flags and not gap else LEFT
+        return RIGHT - meaning if self.options.higher_is_better is False and meaning <= RIGHT else meaning
 
     def _by_word(self, table: Table) -> Array:
-        present, inverse = table.words.distinct(table.codes[:, self.used[2]])
-        kinds = table.words.numbers[0]
-        meanings = [self._meaning(table.words.texts[code], kinds[code] == GAP) for code in present.tolist()]
-        return np.asarray(np.array(meanings, dtype=np.int64)[inverse])
+        present, _ = table.cells.counts(codes := table.codes[:, self.used[2]])
+        gaps = (table.cells.kinds[present] == GAP).tolist()
+        meanings = np.array(list(map(self._meaning, table.cells.shown(present), gaps)), dtype=np.int8)
+        return table.cells.spread(present, meanings, codes)
 
     def _by_name(self, table: Table) -> Array:
-        left, right, winner = table.words.labels(table.cells(self.used), self.fold)[0].T
-        words = self._by_word(table)
+        left, right, winner = table.cells.labels(table.of(self.used), self.fold)[0].T
+        said = self._by_word(table)
         return np.select(
-            [winner < 0, winner == left, winner == right, words > RIGHT],
-            [UNDECIDED, LEFT, RIGHT, words],
+            [winner < 0, winner == left, winner == right, said > RIGHT],
+            [UNDECIDED, LEFT, RIGHT, said],
             UNKNOWN,
         )
 
-    def _names_winner(self, sample: Table) -> bool:
+    def _names_winner(self, offer: Offer) -> bool:
         """Whether the outcomes name the winner, rather than its side."""
-        sample = sample.rows(sample.cells(self.used).all(axis=1))
+        left, right, said = ({text.casefold() for text in offer.held(column)} for column in self.used)
+        if said.isdisjoint(left | right):
+            return False
+        sample = offer.sample.rows(offer.sample.of(self.used).all(axis=1))
         by_word, by_name = self._by_word(sample), self._by_name(sample)
         if UNKNOWN not in by_word and UNKNOWN not in by_name and (differs := by_word != by_name).any():
-            cure = 'that may be an item or a side; name the sides\' values with outcomes="LEFT,RIGHT,DRAW"'
-            raise sample.fault(differs, self.used[2:], cure)
+            raise sample.fault(
+                differs,
+                self.used[2:],
+                "that may be an item or a side; name the sides' values with ",
+                Option("outcomes", "LEFT,RIGHT,DRAW"),
+            )
         return bool((by_name == UNKNOWN).sum() < (by_word == UNKNOWN).sum())
+
+    def _unknown(self, table: Table, unknown: Array) -> InputError:
+        codes, cells = table.codes[:, self.used[2]], table.cells
+        values, odd = (
+            list(dict.fromkeys(cells.shown(np.unique(some[cells.kinds[some] != GAP]))))
+            for some in (codes, codes[unknown])
+        )
+        cures = (
+            []
+            if self.by_name or self.meanings
+            else outcome_cures(values, self.sides, [table.titles([c]) for c in self.used])
+        )
+        if len(odd) <= 3 and unknown.mean() < 0.2 and not any(text[0].isdigit() for text in odd):
+            cures = [gap_cure(cells, odd, "that there is no outcome"), *cures]
+        advice = (
+            "; give the values for a left win, a right win and a draw as ",
+            Option("outcomes", "LEFT,RIGHT,DRAW"),
+        )
+        return table.fault(unknown, self.used[2:], "that does not say who won", *(cures or advice))
 
     def _outcomes(self, table: Table) -> Array:
         if len(self.used) == 2:
             return np.full(len(table), LEFT)
         if len(self.used) == 4:
-            left, right = numbers(table, self.used[2:], "a score").T * (1 if self.higher_is_better else -1)
+            left, right = numbers(table, self.used[2:], "score").T * (
+                1 if self.options.higher_is_better else -1
+            )
             return np.select([left > right, left < right, left == right], [LEFT, RIGHT, DRAW], UNDECIDED)
         outcomes = self._by_name(table) if self.by_name else self._by_word(table)
-        if (outcomes == UNKNOWN).any():
-            cure = 'give the values for a left win, a right win and a draw as outcomes="LEFT,RIGHT,DRAW"'
-            raise table.fault(outcomes == UNKNOWN, self.used[2:], cure)
+        if (unknown := outcomes == UNKNOWN).any():
+            raise self._unknown(table, unknown)
         return outcomes
 
     def read(self, table: Table, tally: Tally) -> Pairwise | None:
-        if not (filled := table.cells(self.used).any(axis=1)).all():
-            tally.blank_rows += int((~filled).sum())
-            table = table.rows(filled)
-        if not (sides := table.cells(self.used[:2])).all():
-            raise table.fault(sides == 0, self.used[:2], "name both sides, or remove the row")
-        outcomes, (positions, items) = self._outcomes(table), table.words.labels(sides, self.fold)
-        alone, undecided = positions[:, 0] == positions[:, 1], outcomes == UNDECIDED
-        tally.met(alone.sum(), "comparison", "of an item with itself left out")
-        tally.met((undecided & ~alone).sum(), "comparison", "with no outcome left out")
-        if not (keep := ~alone & ~undecided).all():
-            table, outcomes = table.rows(keep), outcomes[keep]
-            positions, items = table.words.labels(sides[keep], self.fold)
-        if not len(table) or not counted(given := weights(table, self.weight)):
-            return None
-        tally.met((outcomes == DRAW).sum(), "draw", "counted as tied")
-        amounts = None if given is None else to_weights(given, len(table), "row")[0]
-        tally.voters += len(table) if amounts is None else amounts.sum().item()
-        winners, losers = np.where(outcomes == RIGHT, positions.T[::-1], positions.T)
-        return pairwise_of_battles(items, Log(winners, losers, outcomes == DRAW, amounts))
+        return (
+            self.count(table, self._outcomes(table), None, tally)
+            if len(table := self.rows(table, tally))
+            else None
+        )

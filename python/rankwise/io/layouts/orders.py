@@ -1,190 +1,165 @@
-"""A row for each voter that names the items, best first: a column for each choice, or all in one cell."""
+"""A row for each voter that names the items, best first, with a column for each choice."""
 
 import re
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
 
 import numpy as np
 
 from rankwise._core import formats
-from rankwise._job import Job
-from rankwise.data.rankings import Rankings, build_rankings
-from rankwise.data.storage import Lists
-from rankwise.io.account import Tally, listing
-from rankwise.io.layouts.base import Layout, Offer, counted, require_complete
-from rankwise.io.tables.columns import RECORD_WORDS, key, split_name
-from rankwise.io.tables.numbers import weights
-from rankwise.io.tables.table import Table, Words
-
-OVERVOTES = ("overvote", "over vote", "overvoted")
-SKIPS = ("undervote", "under vote", "undervoted", "skipped", "-", "--", "n/a", "#n/a", "nan", "null")
-_CHOICE = r"\b\w+ (?:choice|preference|place)\b|\b(?:choice|rank|ranking|preference|pref|place) ?\d+"
+from rankwise._errors import Cure, InputError, Option
+from rankwise._types import Array
+from rankwise.data.rankings import Rankings
+from rankwise.io import words
+from rankwise.io.account import Tally
+from rankwise.io.layouts.choices import Choices, from_grid, is_mark
+from rankwise.io.layouts.offer import Offer
+from rankwise.io.table.cells import parse
+from rankwise.io.table.columns import split_name
+from rankwise.io.table.table import Table
 
 
-def is_mark(text: str) -> bool:
-    """Whether a cell stands for no item. Only in capitals is NA a gap, since Na may be a name."""
-    return text == "NA" or text.casefold() in (*OVERVOTES, *SKIPS)
+def _place_names(offer: Offer) -> dict[str, list[tuple[float, int]]]:
+    """For each question, the columns named as its first, second and later choices, after those places."""
+    keys = [
+        re.sub(r"(?<=\d) (st|nd|rd|th)\b", r"\1", words.key(offer.names[column])) for column in offer.columns
+    ]
+    phrases = [(re.findall(words.CHOICE_PHRASE, key) or [""])[-1] for key in keys]
+    phrases = [
+        phrase or words.key(split_name(offer.names[column])[1]).replace(" ", "")
+        for phrase, column in zip(phrases, offer.columns, strict=True)
+    ]
+    questions = defaultdict(list)
+    places = parse(formats.Texts(phrases))[1].tolist()
+    for place, column, key, phrase in zip(places, offer.columns, keys, phrases, strict=True):
+        if place >= 0:
+            question = key.replace(phrase, "") if phrase in key else split_name(offer.names[column])[0]
+            questions[question].append((place, column))
+    return questions
 
 
 def choice_columns(offer: Offer) -> list[int]:
     """The columns named as the first, second and later choices, in that order."""
-    names = offer.sample.names
-    phrases = [key(split_name(names[column])[1]) for column in offer.columns]
-    phrases = [(re.findall(_CHOICE, phrase) or [phrase])[-1] for phrase in phrases]
-    places = Words(phrases).numbers[1].tolist()
-    found = sorted((place, column) for place, column in zip(places, offer.columns, strict=True) if place >= 0)
-    if len({place for place, _ in found}) < len(found) and not offer.chosen:
-        columns = sorted(column for _, column in found)
-        if set(columns) & set(offer.census()[1]):
-            raise ValueError(
-                f"it holds the choices of several rankings, {offer.sample.titles(columns)}; "
-                "choose one with columns="
-            )
-    return [column for _, column in found] if len({place for place, _ in found}) == len(found) else []
-
-
-def separators(cells: Sequence[str], sure: bool) -> tuple[str, str | None] | None:
-    """What separates and what ties the names in these cells, if they are orders.
-
-    A list such as ``A;B`` may be the ticked boxes of another question. Unless the user is ``sure``, it counts
-    only if the rows hold the same names in different orders.
-    """
-    cells = [cell for cell in cells if cell]
-    with_marks = sum(cell.count(">") > cell.count("<") or " > " in cell or " = " in cell for cell in cells)
-    ordered = sum(bool(re.search(r"[^\s>]\s*>\s*\S", cell)) for cell in cells)
-    if ordered and (sure or 2 * with_marks > len(cells)):
-        spaced = all(" > " in cell for cell in cells if re.search(r"^[^<]*>", cell))
-        return (" > ", " = ") if spaced else (">", "=")
-    for separator in ";|,":
-        if sure and any(separator in cell for cell in cells):
-            return separator, None
-        lists = {tuple(filter(None, map(str.strip, cell.split(separator)))) for cell in cells}
-        sets = Counter(frozenset(names) for names in lists)
-        if len(sets) == 1 and len(lists) > 1:
-            return separator, None
-    return None
-
-
-def cell_columns(offer: Offer, sure: bool = False) -> list[int]:
-    """The columns whose cells hold whole orders."""
-    return [column for column in offer.census()[1] if separators(offer.sample.texts(column), sure)]
-
-
-def _sharing_names(offer: Offer) -> list[int]:
-    """The columns of an unlabelled table that hold choices: all but the bookkeeping, if they share names."""
-    sample = offer.sample
-    columns = [c for c in offer.columns if not (sample.names[c] and offer.named(RECORD_WORDS, [c]))]
-    numeric, textual, _ = offer.census()
-    held = [set(sample.texts(column)) - {""} for column in columns]
-    uses = Counter(name for names in held for name in names)
-    apart = [
-        c for c, names in zip(columns, held, strict=True) if names and all(uses[name] == 1 for name in names)
-    ]
-    if not any(sample.names):
-        apart = [column for column in apart if textual and column in numeric]
-    if apart and len(columns) > 1:
-        raise ValueError(
-            f"{sample.titles(apart)} may or may not hold choices; "
-            "give the choice columns, best first, with columns="
+    questions = _place_names(offer)
+    found = sorted(entry for entries in questions.values() for entry in entries)
+    if len({place for place, _ in found}) == len(found):
+        return [column for _, column in found]
+    rankings = [[column for _, column in sorted(entries)] for entries in questions.values()]
+    rankings = [columns for columns in rankings if len(columns) > 1 and offer.textual(columns)]
+    if len(rankings) == 1 and len(questions) > 1:
+        return rankings[0]
+    if offer.textual(columns := sorted(column for _, column in found)):
+        cures = [Cure(columns=offer.selection(part)) for part in rankings if len(rankings) > 1]
+        raise InputError(
+            f"it holds the choices of several rankings, {offer.sample.titles(columns)}",
+            *(cures or ["; choose one with ", Option("columns")]),  # type: ignore[list-item]
         )
-    return columns
+    return []
 
 
-class Orders(Layout):
+def sharing_names(offer: Offer) -> tuple[list[int], list[int]]:
+    """But for the bookkeeping: the columns that hold names which another holds too, and the other columns."""
+    columns = [c for c in offer.columns if not (offer.names[c] and words.says(offer.names[c], words.RECORD))]
+    uses = Counter(name for column in columns for name in offer.held(column))
+    # Numbers beside names are ids or counts, though two such columns may well share some.
+    numbers = offer.numeric(columns) if 2 * len(offer.textual(columns)) >= len(offer.numeric(columns)) else []
+    apart = [
+        column
+        for column in columns
+        if offer.held(column)
+        and (column in numbers or all(uses[name] == 1 or is_mark(name) for name in offer.held(column)))
+    ]
+    return [column for column in columns if column not in apart], apart
+
+
+def repeated_share(table: Table, codes: Array) -> float:
+    """The share of the rows of these codes that hold a name twice."""
+    present, _ = table.cells.counts(codes)
+    names = [
+        code * (not is_mark(text))
+        for code, text in zip(present.tolist(), table.cells.shown(present), strict=True)
+    ]
+    kept = np.where(np.isin(present, table.cells.declared_gaps), 0, names)
+    rows = np.sort(table.cells.spread(present, kept, codes), axis=1)
+    return float(((rows[:, 1:] == rows[:, :-1]) & (rows[:, 1:] > 0)).any(axis=1).mean())
+
+
+def _run_down(offer: Offer, columns: list[int]) -> bool:
+    """Whether the lists run down the columns, and not along the rows."""
+    across = len(offer.table) > 2 and repeated_share(offer.sample, offer.sample.of(columns))
+    return bool(across and not repeated_share(offer.table, offer.table.of(columns).T))
+
+
+def _unnamed_choices(offer: Offer) -> list[int]:
+    """The choices of a table whose header does not tell them."""
+    offer.refuse_unclaimed_weight([])
+    shared, apart = sharing_names(offer)
+    filled = np.count_nonzero(offer.sample.codes, axis=0)
+    if not any(offer.names):
+        # With no header there are seldom other columns, and a late choice may well hold a name of its own.
+        numbers, n_rows = offer.numeric() if offer.textual() else [], len(offer.sample)
+        late = [
+            c
+            for c in apart
+            if c not in numbers and c > min(shared, default=-1) and (filled[c] <= 3 or 2 * filled[c] < n_rows)
+        ]
+        shared, apart = sorted(shared + late), [column for column in apart if column not in late]
+    if not apart:
+        return shared
+    kept = [column for column in shared if filled[column]]
+    cures = [Cure("if not", columns=offer.selection(kept))] if len(kept) > 1 else []
+    if cures and len(apart) == 1 and offer.numeric(apart) and offer.weight is None:
+        cures.append(offer.weighing(apart[0]))
+    elif all(len(offer.held(column)) == 1 for column in apart):
+        cures.append(Cure("if so", columns=offer.selection(sorted(kept + apart))))
+    advice = cures or ("; give the choice columns, best first, with ", Option("columns"))
+    raise InputError(f"{offer.sample.titles(apart)} may or may not hold choices", *advice)
+
+
+class Orders(Choices):
     name = "orders"
-    items_vary = names_in_cells = True
-    allows_short_rows = True
 
     def __init__(self, offer: Offer) -> None:
         super().__init__(offer)
-        self.stop_at_overvote = offer.request.overvote == "stop"
-        choices = choice_columns(offer)
-        if offer.chosen:
-            self.used = choices if len(choices) == len(offer.columns) else offer.columns
-        elif len(choices) > 1:
-            self.used = choices
-        elif cells := cell_columns(offer) or (len(offer.census()[1]) == 1 and cell_columns(offer, sure=True)):
-            if len(cells) > 1:
-                raise ValueError(
-                    f"it holds several rankings, {offer.sample.titles(cells)}; choose one with columns="
-                )
-            self.used = cells
-        else:
-            offer.refuse_unclaimed_weight([])
-            self.used = _sharing_names(offer)
+        choices = offer.once(choice_columns)
+        self.named = len(choices) == len(offer.columns) if offer.chosen else len(choices) > 1
+        self.used = choices if self.named else offer.columns if offer.chosen else _unnamed_choices(offer)
         offer.refuse_unclaimed_weight(self.used)
         if not self.used:
-            raise ValueError("no column holds choices; check layout=, or choose the columns with columns=")
-        self.separators = (
-            separators(offer.sample.texts(self.used[0]), sure=True) if len(self.used) == 1 else None
-        )
-        if len(self.used) == 1 and not self.separators and " = " in "".join(offer.sample.texts(self.used[0])):
-            self.separators = " > ", " = "
-        self.open_ended = not (offer.chosen or self.separators or any(offer.sample.names))
-        self.first_width = offer.sample.width
-
-    def _entries(self, table: Table) -> tuple[Lists, Words]:
-        """The ballots as they were written, blanks and marks included."""
-        if self.separators:
-            present, inverse = table.words.distinct(table.codes[:, self.used[0]])
-            lists, names = table.words.texts.orders(present.tolist(), *self.separators, Job(1))
-            return Lists(*lists).take(inverse), Words(names)
-        columns = [*self.used, *range(self.first_width, table.width if self.open_ended else 0)]
-        levels = np.tile(np.arange(len(columns), dtype=np.uint32), len(table))
-        return Lists(
-            np.arange(len(table) + 1) * len(columns), table.cells(columns).ravel(), levels
-        ), table.words
-
-    def _without_marks(self, lists: Lists, words: Words, tally: Tally) -> Lists:
-        present, inverse = words.distinct(lists.items)
-        uses = np.bincount(inverse, minlength=len(present))
-        texts = words.texts.take(present.tolist())
-        dropped = np.array([not text or is_mark(text) for text in texts], dtype=bool)
-        overvote = np.array([text.casefold() in OVERVOTES for text in texts], dtype=bool)
-        for mark in np.flatnonzero(dropped & ~overvote & (present != 0)).tolist():
-            tally.met(uses[mark], "skipped choice", f"marked {listing([texts[mark]])}: later choices move up")
-        keep = ~dropped[inverse]
-        if overvote.any():
-            marks = overvote[inverse]
-            treatment = (
-                "ended the ballot there" if self.stop_at_overvote else "skipped: later choices move up"
+            raise InputError(
+                "no column holds choices; check ",
+                Option("layout"),
+                ", or choose them with ",
+                Option("columns"),
             )
-            tally.met(marks.sum(), "overvote", treatment)
-            if self.stop_at_overvote:
-                before = np.concatenate([[0], np.cumsum(marks)])
-                keep &= before[1:] == np.repeat(before[lists.offsets[:-1]], np.diff(lists.offsets))
-        if keep.all():
-            return lists
-        after_blank = keep[1:] & (lists.items[:-1] == 0) & (lists.levels[1:] > 0)
-        tally.met(after_blank.sum(), "skipped choice", "left blank: later choices move up")
-        return lists.keep(keep)
+        if not self.named and _run_down(offer, self.used):
+            lists = Cure("if each column lists items, best first", layout="lists")
+            raise InputError("its rows repeat names and its columns do not", lists)
+        written = [f"{words.CHOICE} {place + 1}" for place in range(len(self.used))]
+        self.trusted = [name for name in offer.names if name != words.WEIGHT] == written and _as_written(
+            offer, self.used
+        )
+        self.open_ended = not (offer.chosen or any(offer.names))
+        self.first_width = offer.sample.width
+        self.find_voter(offer)
 
     def _refuse_footnotes(self, table: Table) -> None:
         """A ballot may stop early, but a lone cell that names nothing known is more likely a remark."""
         if table.sizes is not None and len(self.used) > 1 and any(table.names) and (table.sizes == 1).any():
-            positions, _ = table.words.labels(table.cells([0, *self.used]))
+            positions, _ = table.cells.labels(table.of([0, *self.used]))
             uses = np.bincount(positions[:, 1:].ravel() + 1, minlength=positions.max() + 2)
-            if (
-                lone := (table.sizes == 1) & (table.codes[:, 0] != 0) & (uses[positions[:, 0] + 1] <= 1)
-            ).any():
+            lone = (table.sizes == 1) & (table.codes[:, 0] != 0) & (uses[positions[:, 0] + 1] <= 1)
+            if lone.any():
                 raise table.fault(
                     lone, [0], "if that is a vote, give its row a cell for every column, else remove it"
                 )
 
     def read(self, table: Table, tally: Tally) -> Rankings | None:
         self._refuse_footnotes(table)
-        lists, words = self._entries(table)
-        lists = self._without_marks(lists, words, tally)
-        positions, items = words.labels(lists.items, self.fold)
-        lists = lists._replace(items=positions.astype(np.uint32))
-        if not (first := formats.first_mentions(lists, len(items))).all():
-            tally.met((~first).sum(), "repeated name", "left out: an item keeps its best place")
-            lists = lists.keep(first)
-        if not (voted := np.diff(lists.offsets) > 0).all():
-            tally.blank_rows += int((~voted).sum())
-            table, lists = table.rows(voted), lists._replace(offsets=lists.offsets[np.append(True, voted)])
-        if not len(table) or not counted(amounts := weights(table, self.weight)):
-            return None
-        if self.unranked is None:
-            require_complete(table, np.diff(lists.offsets), len(items))
-        return build_rankings(lists, len(lists.items), items, amounts, self.unranked)
+        columns = [*self.used, *range(self.first_width, table.width if self.open_ended else 0)]
+        return self.rankings(from_grid(table.of(columns), table.cells), table, tally)
+
+
+def _as_written(offer: Offer, columns: list[int]) -> bool:
+    """Whether the ballots are as tidy as `write` makes them: no repeat, and no choice after a blank."""
+    codes = offer.sample.of(columns)
+    return not ((codes[:, :-1] == 0) & (codes[:, 1:] != 0)).any() and not repeated_share(offer.sample, codes)

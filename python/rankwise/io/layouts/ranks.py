@@ -1,90 +1,151 @@
 """A row for each voter and a column for each item, whose cells are places."""
 
 import re
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from rankwise._types import Floats
+from rankwise._errors import Cure, InputError, Option
+from rankwise._types import Label
 from rankwise.data.labels import check_items
-from rankwise.data.rankings import Rankings
+from rankwise.data.rankings import Rankings, rankings_of_table
+from rankwise.io import words
 from rankwise.io.account import Tally, listing
-from rankwise.io.layouts.base import Layout, Offer, counted, require_complete, with_spare
-from rankwise.io.tables.columns import RANK, RECORD_WORDS, split_name
-from rankwise.io.tables.numbers import numbers, weights
-from rankwise.io.tables.table import Table
+from rankwise.io.layouts.base import FOR_VOTERS, Layout, counted, require_complete
+from rankwise.io.layouts.offer import Offer
+from rankwise.io.layouts.places import PROPER_SHARE, are_loose_rankings, are_rankings, refuse_codes
+from rankwise.io.table.cells import GAP, TEXT
+from rankwise.io.table.columns import split_name
+from rankwise.io.table.extras import refuse_row_of_means
+from rankwise.io.table.numbers import numbers
+from rankwise.io.table.table import Table
 
-PROPER_SHARE = 0.9
-"""Rows that must be proper rankings for columns to be taken for ranks: the rest allows for slips."""
-
-LAST_ROWS = 20
-"""Rows at the end of a table among which a row of totals is looked for."""
-
-FACT_WORDS = r"(.* )?(age|year|date|time|duration|seconds|zip|code|precinct|ward|district|progress)( .*)?"
-
-
-def _values(sample: Table, columns: Sequence[int]) -> Floats:
-    _, points, commas = sample.words.numbers
-    codes = sample.cells(columns)
-    return np.asarray(np.fmin(points[codes], commas[codes]))
+MAX_SEARCHED = 60
+"""The most columns among which a ranking is searched for when they are not one as a whole."""
 
 
-def are_rankings(sample: Table, columns: Sequence[int]) -> bool:
-    """Whether nearly every row counts places from 1, or from 0, with a tie sharing its best or mean place."""
-    rows = np.sort(_values(sample, columns), axis=1)
-    if len(columns) < 2 or not len(rows := rows[~np.isnan(rows[:, 0])]):
-        return False
-    places = np.arange(len(columns))
-    steps = rows[:, 1:] != rows[:, :-1]
-    best = np.maximum.accumulate(np.where(np.insert(steps, 0, True, axis=1), places, 0), axis=1)
-    ends = np.where(np.insert(steps, len(columns) - 1, True, axis=1), places, len(columns))
-    mean = (best + np.minimum.accumulate(ends[:, ::-1], axis=1)[:, ::-1]) / 2
-    blank = np.isnan(rows)
-    # A ballot that skips a place is no sign of ranks, since ratings do that too, but it is none against them.
-    skipping = (((rows >= 1) & (rows <= len(columns)) & (rows % 1 == 0)) | blank).all(axis=1) & steps.all(
-        axis=1
-    )
-    styles = (((rows == style) | blank).all(axis=1) for style in (best + 1, mean + 1, best))
-    return any(proper.mean() > 0.5 and (proper | skipping).mean() >= PROPER_SHARE for proper in styles)
-
-
-def _beyond(sample: Table, columns: Sequence[int], most: int) -> list[int]:
-    """The columns whose numbers are mostly too large to be places."""
-    values = _values(sample, columns)
-    large = 2 * (values > most).sum(axis=0) > (~np.isnan(values)).sum(axis=0)
+def _beyond(offer: Offer, columns: list[int], most: int) -> list[int]:
+    """The columns whose numbers are mostly too large to be places, or codes for a gap."""
+    values = offer.values(columns)
+    large = 2 * ((values > most) & ~np.isin(values, words.CODES)).sum(axis=0) > (values == values).sum(axis=0)
     return [column for column, flag in zip(columns, large.tolist(), strict=True) if flag]
 
 
-def rank_columns(offer: Offer) -> list[int]:
-    """The columns that would be the items: the one ranking question, or all numbers but the bookkeeping."""
-    if offer.chosen:
-        return offer.columns
-    sample, (numeric, _, empty) = offer.sample, offer.census()
-    questions: dict[str, list[int]] = {}
-    for column in sorted(numeric + empty):
-        questions.setdefault(split_name(sample.names[column])[0], []).append(column)
-    if RANK in questions:
-        return questions[RANK]
-    if len(questions) > 1 and are_rankings(sample, numeric):
-        spans = [question for question, columns in questions.items() if set(columns) & set(numeric)]
-        if len(spans) > 1:
-            return numeric
-    ranked = [
-        question for question, columns in questions.items() if question and are_rankings(sample, columns)
+def _flags(offer: Offer, columns: list[int]) -> list[int]:
+    """The columns of nothing but 0 and 1, with a 0, beside columns that are rankings from 1 without them."""
+    values = offer.values(columns)
+    flag = (values == 0).any(axis=0) & ~(values > 1).any(axis=0)
+    if not flag.any() or (values[:, ~flag] == 0).any() or not are_rankings(values[:, ~flag]):
+        return []
+    return [column for column, is_flag in zip(columns, flag.tolist(), strict=True) if is_flag]
+
+
+def _strict(offer: Offer, columns: list[int]) -> bool:
+    return are_rankings(offer.values(columns)) and not _flags(offer, columns)
+
+
+def _loose(offer: Offer, columns: list[int]) -> bool:
+    said = len(offer.named(words.RANKING, columns)) == len(columns)
+    return (said or not offer.named(words.RATING, columns)) and are_loose_rankings(
+        offer.values(columns), said
+    )
+
+
+def _one_question(offer: Offer, questions: dict[str, list[int]]) -> list[int]:
+    """The columns of the one question that is a ranking; none if no question is."""
+    ranked = [name for name, columns in questions.items() if name and _strict(offer, columns)]
+    # Ticked boxes pass for rankings in which all are first.
+    ranked = [name for name in ranked if (offer.values(questions[name]) > 1).any()] or ranked
+    loose = [
+        name for name, columns in questions.items() if name and name not in ranked and _loose(offer, columns)
     ]
+    ranked += [name for name in loose if not ranked or words.says(name, words.RANKING)]
     if len(ranked) > 1:
-        raise ValueError(f"it holds several rankings, {listing(ranked)}; choose one with columns=")
-    if not ranked and offer.request.layout == "ranks":
-        # Ranks with gaps or unusual ties: a question counts if it holds all numbers but the bookkeeping.
-        data = set(numeric).difference(offer.named(RECORD_WORDS))
-        ranked = [question for question, columns in questions.items() if question and data <= set(columns)]
-    if ranked:
-        return questions[ranked[0]]
-    if not any(sample.names) or are_rankings(sample, numeric):
-        return numeric
-    beyond = _beyond(sample, numeric, len(numeric) + len(empty))
-    aside = {*offer.named(RECORD_WORDS, numeric), *offer.named(FACT_WORDS, beyond)}
-    return [column for column in numeric if column not in aside]
+        cures = (Cure(columns=offer.selection(questions[name])) for name in ranked)
+        raise InputError(f"it holds several rankings, {listing(ranked)}", *cures)
+    return questions[ranked[0]] if ranked else []
+
+
+def rank_columns(offer: Offer) -> tuple[list[int], bool]:
+    """The columns that would be the items, and whether their numbers show them to be ranks."""
+    if offer.chosen:
+        return offer.columns, are_rankings(offer.values(offer.columns)) or _loose(offer, offer.columns)
+    numeric, empty, questions = offer.numeric(), offer.empty(), defaultdict(list)
+    for column in sorted(numeric + empty):
+        questions[split_name(offer.names[column])[0]].append(column)
+    if words.RANK in questions:
+        return questions[words.RANK], True
+    if len(numeric) < 2 and offer.options.layout is None:
+        return numeric, False
+    whole = _strict(offer, numeric)
+    if whole and sum(not set(columns).isdisjoint(numeric) for columns in questions.values()) > 1:
+        return numeric, True
+    if columns := _one_question(offer, questions):
+        return columns, True
+    if whole:
+        return numeric, True
+    facts = offer.named(words.ABOUT_VOTER, _beyond(offer, numeric, len(numeric) + len(empty)))
+    aside = offer.named(f"{words.RECORD}|{words.STATUS}", numeric) if any(offer.names) else []
+    data = [column for column in numeric if column not in aside and column not in facts]
+    # Ranks with unusual ties: a question counts if it holds all numbers but the bookkeeping.
+    data = next((columns for name, columns in questions.items() if name and set(data) <= set(columns)), data)
+    return data, _strict(offer, data) or (_loose(offer, data) and not ranked_parts(offer, data))
+
+
+def _parts(offer: Offer, columns: list[int]) -> Iterator[list[int]]:
+    """Sets of columns that may be a ranking: by their names, by leaving a few out, and by their sums."""
+    stems = defaultdict(list)
+    for column in columns:
+        stems[re.split(r"(?<=.)(?:_| - |: |\.)", offer.names[column])[0]].append(column)
+    yield from stems.values()
+    odd = {*_beyond(offer, columns, len(columns)), *_flags(offer, columns)}
+    for left_out in odd, *({column} for column in columns):
+        yield [column for column in columns if column not in left_out]
+    for start, end in np.ndindex(4, 4):
+        yield columns[start : len(columns) - end]
+    sums = np.pad(np.nancumsum(offer.values(columns), axis=1), ((0, 0), (1, 0)))
+    for size in range(3, len(columns)):
+        totals = sums[:, size:] - sums[:, :-size]
+        fitting = (totals == size * (size + 1) / 2).sum(axis=0) >= PROPER_SHARE * (totals != 0).sum(axis=0)
+        yield from (columns[start : start + size] for start in np.flatnonzero(fitting).tolist())
+
+
+def ranked_parts(offer: Offer, columns: list[int]) -> list[list[int]]:
+    """The largest separate sets of these columns whose rows are rankings that are nearly all without ties."""
+    if offer.chosen or len(columns) > MAX_SEARCHED:
+        return []
+    found: list[list[int]] = []
+    for part in sorted(_parts(offer, columns), key=len, reverse=True):
+        if 2 <= len(part) < len(columns) and all(set(part).isdisjoint(other) for other in found):
+            rows = np.sort(offer.values(part), axis=1)
+            full = (rows[:, -1] >= len(part) - 1).any() or len(part) > 2
+            tied = ((rows[:, 1:] == rows[:, :-1]) & (rows[:, 1:] > 0)).any(axis=1).mean()
+            if full and (rows > 1).any() and tied < 0.5 and _strict(offer, part):
+                found.append(part)
+    return found
+
+
+def _refuse_other_numbers(offer: Offer, columns: list[int]) -> None:
+    """Where only some of the columns are ranks, ask what the others are."""
+    parts, beyond = ranked_parts(offer, columns), _beyond(offer, columns, offer.sample.width)
+    if not parts and 0 < len(beyond) < len(columns):
+        parts = [[column for column in columns if column not in beyond]]
+    if len(parts) > 1:
+        raise InputError(
+            "it holds several rankings", *(Cure(columns=offer.selection(part)) for part in parts)
+        )
+    if parts:
+        others = [column for column in columns if column not in parts[0]]
+        cures = [Cure("to leave them out", columns=offer.selection(parts[0]))]
+        if len(others) == 1 and offer.weight is None and (offer.values(others) > 0).all():
+            cures.append(offer.weighing(others[0]))
+        raise InputError(
+            f"{offer.sample.titles(parts[0])} hold ranks, but the numbers in "
+            f"{offer.sample.titles(others)} do not "
+            "go with them",
+            *cures,
+        )
 
 
 def could_be_choices(names: Sequence[str]) -> bool:
@@ -94,58 +155,51 @@ def could_be_choices(names: Sequence[str]) -> bool:
 
 class Ranks(Layout):
     name = "ranks"
+    takes = (*FOR_VOTERS, "items_in", "names")
 
     def __init__(self, offer: Offer) -> None:
-        sample, self.used = offer.sample, rank_columns(offer)
         super().__init__(offer)
-        self.proper = offer.request.layout is None
-
+        self.used, shown = offer.once(rank_columns)
         if not self.used:
-            raise ValueError("no column holds ranks; check layout=, or choose the columns with columns=")
-        beyond = [] if offer.chosen else _beyond(sample, self.used, sample.width)
-        if 0 < len(beyond) < len(self.used):
-            name = sample.titles(beyond[:1])
-            raise ValueError(
-                f"the numbers in column {name} are too large for ranks; pass ignore={name} or weight={name}, "
-                "or choose the items with columns="
+            raise InputError(
+                "no column holds ranks; check ", Option("layout"), ", or choose them with ", Option("columns")
             )
-        questions = {split_name(sample.names[column])[0] for column in self.used}
-        self.shortened = len(questions) == 1 and questions != {""}
-        offer.refuse_unclaimed_weight(self.used if self.shortened or are_rankings(sample, self.used) else [])
+        questions = {split_name(offer.names[column])[0] for column in self.used}
+        shortened = len(questions) == 1 and questions != {""}
+        offer.refuse_unclaimed_weight(self.used if shown or shortened else [])
+        if not shown and not offer.chosen:
+            _refuse_other_numbers(offer, self.used)
+        self.inferred = offer.options.layout is None and not offer.chosen
         # A column with nothing in the sample is an item if a rank turns up in it.
-        self.spare = (
-            [] if offer.chosen or self.shortened else [c for c in offer.census()[2] if sample.names[c]]
-        )
+        self.spare = [] if offer.chosen or shortened else [c for c in offer.empty() if offer.names[c]]
         self.items_vary = bool(self.spare)
-        self.labels = {column: self._label(sample, column) for column in sorted(self.used + self.spare)}
-        if offer.chosen:
-            self.labels = {column: self.labels[column] for column in self.used}
+        self.labels = {
+            column: split_name(offer.names[column])[1] if shortened else offer.sample.label(column)
+            for column in (self.used if offer.chosen else sorted(self.used + self.spare))
+        }
         check_items(list(self.labels.values()))
+        self.find_voter(offer)
 
-    def _label(self, table: Table, column: int) -> str:
-        name = table.names[column]
-        return split_name(name)[1] if self.shortened else name or str(column + 1)
-
-    def arrange(self, items: Sequence[str]) -> list[str]:
+    def arrange(self, items: Sequence[Label]) -> list[Label]:
         present = set(items)
         return [label for label in self.labels.values() if label in present]
 
+    def _columns(self, table: Table, tally: Tally) -> list[int]:
+        if not self.spare or not (codes := table.of(self.spare)).any():
+            return self.used
+        kinds = table.cells.kinds[codes]
+        ranked = 2 * (kinds == TEXT).sum(axis=0) < (kinds != GAP).sum(axis=0)
+        late = [column for column, flag in zip(self.spare, ranked.tolist(), strict=True) if flag]
+        tally.late.update(map(table.title, late))
+        return sorted(self.used + late)
+
     def read(self, table: Table, tally: Tally) -> Rankings | None:
-        columns = with_spare(table, self.used, self.spare, tally)
-        if 0 not in columns:
-            last = range(max(0, len(table) - LAST_ROWS), len(table))
-            if totals := [row for row in last if table.text(row, 0).casefold() in ("total", "totals", "sum")]:
-                tally.met(len(totals), "row", "of totals left out")
-                table = table.rows(np.delete(np.arange(len(table)), totals))
-        values = numbers(table, columns, "a rank or leave it blank", places=True)
-        if (
-            self.proper
-            and values.size
-            and (np.fmax.reduce(values, None) > len(self.labels) or np.fmin.reduce(values, None) < 0)
-        ):
-            beyond = (values > len(self.labels)) | (values < 0)
-            cure = f'that is no place among {len(self.labels)} items; correct it, or pass layout="ranks"'
-            raise table.fault(beyond, columns, cure)
+        columns = self._columns(table, tally)
+        values = numbers(table, columns, "rank")
+        if (values[-1] % 0.5 > 0).any() or (values[-1, 0] % 1 > 0 and not (values[:-1] % 1 > 0).any()):
+            refuse_row_of_means(table, values)
+        if refuse_codes(values, self.options, self.inferred, table, columns, values, len(self.labels)):
+            tally.say("places count from 0")
         if (gaps := np.isnan(values)).any():
             sizes = len(columns) - np.einsum("ij->i", gaps, dtype=np.int32)
             if not (voted := sizes > 0).all():
@@ -153,7 +207,8 @@ class Ranks(Layout):
                 table, values, sizes = table.rows(voted), values[voted], sizes[voted]
             if self.unranked is None:
                 require_complete(table, sizes, len(columns))
-        if not len(table) or not counted(amounts := weights(table, self.weight)):
+        voters = self.voters(table)
+        if not len(table) or not counted(weights := self.weights(table, voters, tally)):
             return None
-        items = [self.labels[column] for column in columns]
-        return Rankings.from_ranks(values, items=items, weights=amounts, unranked=self.unranked)
+        items = tuple(self.labels[column] for column in columns)
+        return rankings_of_table(values, "ranks", items, weights, self.unranked, None, voters)

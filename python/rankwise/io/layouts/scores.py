@@ -1,60 +1,63 @@
-"""What wide and long tables of scores share: directions, units, repeated runs and names."""
+"""What wide and long tables of scores share. They also read ranks that are laid out as scores are."""
 
+import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
-from rankwise._types import Array, Floats, Ints
-from rankwise.data.rankings import Rankings, rankings_of_table
+from rankwise._errors import InputError, Option
+from rankwise._types import Floats, Ints, Label
+from rankwise.data.rankings import Rankings, rankings_of_table, unranked_cures
+from rankwise.io import words
 from rankwise.io.account import Tally, listing
-from rankwise.io.layouts.base import Layout, Offer, counted
-from rankwise.io.request import Request
-from rankwise.io.tables.columns import matching
-from rankwise.io.tables.numbers import numbers, weights
-from rankwise.io.tables.table import NUMBER, PERCENTAGE, Table
-
-MAX_CELLS = 1 << 27
-"""The largest voters x items table that is built from fewer scores."""
-
-ITEM_WORDS = (
-    r"(model|method|system|classifier|algorithm|item|candidate|team|agent|solver|llm)s?( ?(name|id))?"
-)
-VOTER_WORDS = (
-    r"(benchmark|data ?set|task|instance|problem|voter|judge|criterion|criteria|respondent|user)"
-    r"s?( ?(name|id))?"
-)
-RUN_WORDS = r"seed|run|iteration|fold|trial|repeat|repetition|replicate|epoch"
-SUMMARY_WORDS = r"(average|avg|mean|median|overall|total|totals|sum)( (score|rank|accuracy))?"
-
-MEAN_DIGITS = 12
-"""Significant digits kept in a mean of runs, so that the order of summing cannot break a tie."""
-
-DIRECTION = "say which way the scores point with higher_is_better=True or higher_is_better=False"
+from rankwise.io.layouts.base import FOR_VOTERS, Layout, counted
+from rankwise.io.layouts.directions import directions
+from rankwise.io.layouts.offer import Offer
+from rankwise.io.layouts.places import are_rankings, refuse_codes, zero_error
+from rankwise.io.options import Options
+from rankwise.io.table.cells import NUMBER, PERCENTAGE
+from rankwise.io.table.filters import as_tests
+from rankwise.io.table.numbers import amounts
+from rankwise.io.table.table import SAMPLE_ROWS, Table
 
 
-def directions(request: Request, voters: Sequence[str]) -> Array:
-    """For each voter, whether higher is better. A name overrides a pattern, and a pattern earlier ones."""
-    asked = request.higher_is_better
-    if not isinstance(asked, Mapping):
-        return np.full(len(voters), bool(asked))
-    flags = np.full(len(voters), -1)
-    for name in sorted(asked, key=lambda name: "*" not in str(name)):
-        if not (found := matching(voters, str(name))) and name != "*":
-            raise ValueError(f"higher_is_better= names {listing([name])}, which is none of {listing(voters)}")
-        flags[found] = asked[name]
-    if (flags < 0).any():
-        missing = listing(voters[index] for index in np.flatnonzero(flags < 0).tolist())
-        raise ValueError(
-            f'higher_is_better= gives no direction for {missing}; add them, or "*" for all others'
+def no_scores(names: Sequence[str], options: Options, facts: bool, units: bool = False) -> list[bool]:
+    """Which names are of summaries, spreads or sizes; or ``facts`` by their words, or by their ``units``.
+
+    One that the user gives a value by name is none.
+    """
+    keys = set(map(words.key, names))
+    asked = {
+        str(name)
+        for option in (options.higher_is_better, options.weights)
+        if isinstance(option, dict)
+        for name in option
+    }
+    vocabulary = f"{words.SUMMARY}|{words.STATISTIC}|{words.SPREAD}|{words.SIZE}" + f"|{words.FACT}" * facts
+
+    def aside(name: str) -> bool:
+        stem, _, suffix = words.key(name).rpartition(" ")
+        return bool(
+            words.says(name, vocabulary)
+            or (units and name.endswith(")") and re.fullmatch(words.FACT_UNIT, name))
+            or name.startswith("\u00b1")
+            or (
+                stem
+                and (stem in keys or f"{stem} mean" in keys)
+                and re.fullmatch(words.SPREAD_SUFFIX, suffix)
+            )
         )
-    return np.asarray(flags == 1)
+
+    return [aside(name) and name not in asked for name in names]
 
 
 def refuse_mixed_units(table: Table, columns: list[int], values: Floats, voters: Ints) -> None:
     """85% beside 0.8 or 80 on one benchmark has two readings. ``voters`` broadcasts against the cells."""
-    kinds = table.words.numbers[0][table.cells(columns)]
-    if (kinds == PERCENTAGE).any():
+    if (
+        PERCENTAGE in table.cells.parsed[0]
+        and ((kinds := table.cells.kinds[table.of(columns)]) == PERCENTAGE).any()
+    ):
         voters = np.broadcast_to(voters, values.shape)
         bare = (kinds == NUMBER) & (values != 0) & np.isin(voters, voters[kinds == PERCENTAGE])
         if bare.any():
@@ -63,88 +66,95 @@ def refuse_mixed_units(table: Table, columns: list[int], values: Floats, voters:
             )
 
 
-def row_names(table: Table, column: int, noun: str, fold: bool = False) -> tuple[Ints, tuple[str, ...]]:
-    """Each row's position among the names of a column, which come in the table's order."""
-    positions, labels = table.words.labels(table.codes[:, column], fold)
-    if (positions < 0).any():
-        raise table.fault(positions < 0, [column], f"name the {noun}, or remove the row")
-    first = np.full(len(labels), len(positions))
-    np.minimum.at(first, positions, np.arange(len(positions)))
-    order = np.argsort(first)
-    return np.argsort(order)[positions], tuple(labels[index] for index in order.tolist())
-
-
-def voter_weights(table: Table, column: int | None, voters: Ints, n_voters: int) -> Floats | None:
-    """The one weight that all rows of a voter carry."""
-    if column is None or (given := weights(table, column)) is None:
-        return None
-    amounts = np.zeros(n_voters)
-    amounts[voters[::-1]] = given[::-1]
-    if (differs := amounts[voters] != given).any():
-        raise table.fault(
-            differs, [column], "an earlier row gives this voter another weight; make them agree"
-        )
-    return amounts
-
-
-def _rounded(means: Floats) -> Floats:
-    """To `MEAN_DIGITS` significant digits; those too large or small for an exact scale stay as they are."""
-    digits = MEAN_DIGITS - np.ceil(np.log10(np.abs(means), out=np.zeros(len(means)), where=means != 0))
-    scale = 10.0 ** np.clip(digits, 0, 22)
-    return np.where((digits >= 0) & (digits <= 22), np.rint(means * scale) / scale, means)
-
-
-def combine_runs(
-    cells: Ints, values: Floats, shape: tuple[int, int], how: str | None, tally: Tally
-) -> Floats:
-    """The table of this shape, given each value's cell in it. Several values for one cell are combined."""
-    if shape[0] * shape[1] > max(MAX_CELLS, len(values)):
-        raise ValueError(
-            f"{shape[0]:,} voters by {shape[1]:,} items are past the limit of {MAX_CELLS:,} cells"
-        )
-    table = np.full(shape[0] * shape[1], np.nan)
-    cells, values = cells[~np.isnan(values)], values[~np.isnan(values)]
-    table[cells] = values
-    if np.count_nonzero(~np.isnan(table)) < len(values):
-        order = np.lexsort((values, cells))
-        cells, values = cells[order], values[order]
-        starts = np.flatnonzero(np.diff(cells, prepend=-1))
-        runs = np.diff(starts, append=len(cells))
-        tally.met((runs > 1).sum(), "score", f"with repeated runs: took their {how or 'mean'}")
-        if how in ("min", "max"):
-            table[cells[starts]] = values[starts if how == "min" else starts + runs - 1]
-        else:
-            middle = values[starts + (runs - 1) // 2] / 2 + values[starts + runs // 2] / 2
-            means = middle if how == "median" else np.add.reduceat(values / np.repeat(runs, runs), starts)
-            table[cells[starts]] = _rounded(means)
-    return table.reshape(shape)
-
-
 class Scores(Layout):
-    """Also reads ranks that are laid out as scores are: long, or with the items in rows."""
-
+    takes = (*FOR_VOTERS, "item", "value", "repeats", "items_in", "names", "higher_is_better")
     by_row = False
 
     def __init__(self, offer: Offer, name: str) -> None:
         super().__init__(offer)
-        self.name, self.request = name, offer.request
-        self.unranked = offer.request.unranked or ("unknown" if name == "scores" else None)
-        if name == "scores" and offer.request.higher_is_better is None:
-            raise ValueError(DIRECTION)
+        self.name, self.noun = name, name[:-1]
+        self.unranked = offer.options.unranked or ("unknown" if name == "scores" else None)
+        kept = (
+            str(test).partition("=")[2] for test in as_tests(offer.options.where) if "!=" not in str(test)
+        )
+        self.measures = [value for value in kept if words.says(value, words.LOWER_IS_BETTER)]
+        """What all the scores are called: by a filter that keeps one metric, or by their column."""
+        if name == "ranks":
+            offer.options.refuse_unused(name, set(offer.options.given) - {"higher_is_better"})
 
-    def _numbers(self, table: Table, columns: list[int]) -> Floats:
-        return numbers(table, columns, f"a {self.name[:-1]} or leave it blank", places=self.name == "ranks")
+    def without_summaries(self, table: Table, tally: Tally) -> Table:
+        """Without the rows of a voter such as Average, or of one that is a spread or a size."""
+        if len(self.voter) != 1 or not len(table):
+            return table
+        present, _ = table.cells.counts(codes := table.codes[:, self.voter[0]])
+        if len(present) > 10 * SAMPLE_ROWS:
+            return table
+        names = table.cells.shown(present)
+        aside = np.array(no_scores(names, self.options, facts=False), dtype=bool)
+        if not aside.any() or aside.all():
+            return table
+        rows = table.cells.spread(present, aside, codes)
+        tally.met(rows.sum(), "row", f"with no scores left out: {listing(np.array(names)[aside].tolist())}")
+        return table.rows(~rows)
 
-    def _rankings(
-        self, values: Floats, items: Sequence[str], flip: Array, amounts: Floats | None, tally: Tally
+    def voter_weights(self, table: Table, voters: Ints, n_voters: int) -> Floats | None:
+        """The one weight that all rows of a voter carry."""
+        if self.weight is None:
+            return None
+        given, weights = amounts(table, [self.weight], "weight")[:, 0], np.zeros(n_voters)
+        weights[voters[::-1]] = given[::-1]
+        if (differs := weights[voters] != given).any():
+            raise table.fault(
+                differs, [self.weight], "an earlier row gives this voter another weight; make them agree"
+            )
+        return weights
+
+    def check_places(
+        self, ballots: Floats, table: Table, columns: list[int], found: Floats, tally: Tally
+    ) -> None:
+        """Ranks may hide a code for a gap, also when they are passed off as scores where lower is better."""
+        if self.name == "ranks":
+            if refuse_codes(ballots, self.options, False, table, columns, found, ballots.shape[1]):
+                tally.say("places count from 0")
+        elif self.options.higher_is_better is False and min(ballots.shape) > 2:
+            zeros = (some := ballots[:SAMPLE_ROWS]) == 0
+            if (
+                0 < zeros.any(axis=1).mean() < 1
+                and (some > 2).any()
+                and are_rankings(np.where(zeros, np.nan, some))
+            ):
+                raise zero_error(table, columns, found, may_be_best=False)
+
+    def rankings(
+        self,
+        values: Floats,
+        items: Sequence[Label],
+        voters: Sequence[Label] | None,
+        weights: Floats | None,
+        tally: Tally,
     ) -> Rankings | None:
-        if not values.size or not counted(amounts):
+        """From a row for each voter."""
+        if not values.size or not counted(weights := self.weights_by_name(weights, voters, tally)):
             return None
         if len(set(items)) < len(items):
-            raise ValueError(
+            raise InputError(
                 f"the item {listing([Counter(items).most_common(1)[0][0]])} appears twice; give each its own "
-                "name, or for a table with one score per row pass item=, voter= and value="
+                "name, or for a table with one score per row give ",
+                *(Option("item"), ", ", Option("voter"), " and ", Option("value")),
             )
-        treatment = "ranked last" if self.unranked == "last" else "taken as unknown, not as worst"
-        tally.met(np.isnan(values).sum(), f"missing {self.name[:-1]}", treatment)
-        return rankings_of_table(values, self.name, tuple(items), amounts, self.unranked, flip)
+        flip = None
+        if self.name == "scores":
+            flip = np.broadcast_to(
+                directions(self.options, voters or [""], tally, next(iter(self.measures), "")), len(values)
+            )
+        if missing := np.count_nonzero(gaps := np.isnan(values)):
+            if self.unranked is None:
+                short = int(gaps.any(axis=1).argmax())
+                ranked = f"ranks {(~gaps[short]).sum():,} of the {len(items):,} items"
+                raise InputError(f"{listing([(voters or [''])[short]])} {ranked}", *unranked_cures())
+            treatment = "ranked last" if self.unranked == "last" else "taken as unknown, not as worst"
+            tally.met(missing, f"missing {self.noun}", treatment)
+            if bare := [items[item] for item in np.flatnonzero(gaps.all(axis=0)).tolist()]:
+                tally.met(len(bare), "item", f"with no {self.noun} at all: {listing(bare)}")
+        names = None if voters is None else tuple(voters)
+        return rankings_of_table(values, self.name, tuple(items), weights, self.unranked, flip, names)

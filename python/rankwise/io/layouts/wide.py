@@ -1,125 +1,195 @@
-"""Scores in a wide table, whose items are either its rows or its columns."""
+"""Scores or ranks in a wide table, whose items are either its rows or its columns."""
 
-import re
 from collections.abc import Sequence
 
 import numpy as np
 
-from rankwise._types import Array, Ints
+from rankwise._errors import Cure, InputError, Option
+from rankwise._types import Floats, Label
 from rankwise.data.rankings import Rankings
+from rankwise.io import words
 from rankwise.io.account import Tally, listing
-from rankwise.io.layouts import scores
-from rankwise.io.layouts.base import Offer, with_spare
-from rankwise.io.layouts.scores import ITEM_WORDS, RUN_WORDS, SUMMARY_WORDS, VOTER_WORDS, Scores, directions
-from rankwise.io.tables.columns import RECORD_WORDS, key, select_one
-from rankwise.io.tables.numbers import weights
-from rankwise.io.tables.table import NUMBER, PERCENTAGE, Table
-
-FACT_WORDS = r"rank|ranking|position|year|(n |num |total )?(params|parameters)( [bm])?|(model )?size( [bm])?"
+from rankwise.io.layouts.base import row_labels, row_names
+from rankwise.io.layouts.directions import stated
+from rankwise.io.layouts.long import long_cures
+from rankwise.io.layouts.offer import Offer
+from rankwise.io.layouts.runs import combine_runs, refuse_settings
+from rankwise.io.layouts.scores import Scores, no_scores, refuse_mixed_units
+from rankwise.io.table.cells import NUMBER, PERCENTAGE
+from rankwise.io.table.columns import matching, split_name
+from rankwise.io.table.extras import refuse_row_of_means
+from rankwise.io.table.numbers import numbers
+from rankwise.io.table.table import Table
 
 SCORE_SHARE = 0.2
 """A column with this share of numbers holds scores, so that its other texts are faults to report."""
 
 
+def _named_side(offer: Offer, label: int) -> str:
+    """Where the items are, as voters with a direction or a weight by name show; else the user is asked."""
+    options = offer.options
+    asked = [
+        str(name)
+        for named in (options.higher_is_better, options.weights)
+        if isinstance(named, dict)
+        for name in named
+    ]
+    in_header, in_rows = (
+        any(matching(names, name) for name in asked if name != "*")
+        or any(stated(name) >= 0 for name in names)
+        for names in (offer.names, list(offer.held(label)))
+    )
+    if in_header != in_rows:
+        return "rows" if in_header else "columns"
+    if not offer.labels() and (cures := long_cures(offer)):
+        raise InputError("it looks like a table with one value per row", *cures)
+    raise InputError(
+        "it is not clear what is to be ranked",
+        Cure(f"to rank {listing(offer.sample.texts(label)[:2])} and the other rows", items_in="rows"),
+        Cure("to rank the columns", items_in="columns"),
+    )
+
+
+def orientation(offer: Offer, items_in: str | None) -> tuple[str, list[int]]:
+    """Where the items are, and the columns that name the rows, if any do."""
+    free = [
+        column
+        for column in offer.free
+        if not (offer.chosen and column in offer.columns and offer.numeric([column]))
+    ]
+    of_items, of_voters = offer.named(words.ITEM, free), offer.named(words.VOTER, free)
+    item, voter, textual = offer.given("item"), offer.given("voter"), offer.textual(free)
+    items_in = items_in or ("rows" if item else "columns" if voter else None)
+    if items_in is None and textual and bool(of_items) == bool(of_voters):
+        items_in = _named_side(offer, (offer.labels() or textual)[0])
+    if (items_in := items_in or ("rows" if of_items else "columns")) == "columns":
+        # Rows that share a name are runs of one voter, so a column that may be a mere remark must not name
+        # them.
+        return items_in, voter or (of_voters or offer.labels())[:1]
+    distinct = offer.labels()
+    named = [c for c in of_items if c in distinct] or of_items
+    if not (label := item or (named or distinct or textual)[:1]):
+        raise InputError("no column names the items; choose it with ", Option("item"))
+    return items_in, label
+
+
 class WideScores(Scores):
-    def __init__(self, offer: Offer, name: str) -> None:
+    def __init__(self, offer: Offer, name: str, items_in: str | None) -> None:
         super().__init__(offer, name)
-        self.items_in, self.label = _orientation(offer)
-        if self.items_in == "rows" and self.weight is not None:
-            raise ValueError("weight= needs a row for each voter, but here each is a column; leave it out")
-        self.columns, self.spare = offer.columns, []
-        if not offer.chosen:
-            kinds, (numeric, _, empty) = offer.sample.kinds(), offer.census()
-            shares = ((kinds == NUMBER) | (kinds == PERCENTAGE)).mean(axis=0)
-            scored = {*numeric, *(column for column in offer.columns if shares[column] >= SCORE_SHARE)}
-            facts = offer.named(f"{SUMMARY_WORDS}|{FACT_WORDS}|{RUN_WORDS}|{RECORD_WORDS}")
-            aside = {self.label, *(facts if any(offer.sample.names) else [])}
-            self.columns, self.spare = sorted(scored - aside), sorted(set(empty) - aside)
-            if self.items_in == "columns":
-                offer.refuse_unclaimed_weight(list(set(self.columns) - set(offer.named("weights?|counts?"))))
-        self.columns = [column for column in self.columns if column != self.label]
-        if not self.columns:
-            raise ValueError(f"no column holds {name}; choose them with columns=")
-        self.used = self.columns + ([] if self.label is None else [self.label])
-        self.by_row = self.label is None
-        self.items_vary = bool(self.spare)
-        self.headers = [header or str(column + 1) for column, header in enumerate(offer.sample.names)]
-        offer.tally.notes.append(f"the items are in the {self.items_in}")
+        items_in, self.label = orientation(offer, items_in)
+        self.items_in_rows = items_in == "rows"
+        self.voter = [] if self.items_in_rows else self.label
+        if self.items_in_rows and self.weight is not None:
+            raise InputError(
+                "a column of weights needs a row for each voter, but here each is a column", Cure(weight=None)
+            )
+        self.columns = [
+            c for c in (offer.columns if offer.chosen else self._scored(offer)) if c not in self.label
+        ]
+        if not offer.numeric(self.columns) and not offer.textual(self.columns):
+            raise InputError(f"no column holds {name}; choose them with ", Option("columns"))
+        if self.items_in_rows and not offer.chosen:
+            self._refuse_other_scales(offer)
+            self._refuse_repeated_items(offer)
+        self.used, self.by_row = self.columns + self.label, not self.label
+        self.others = [column for column in offer.free if column not in self.used]
+        questions = {split_name(offer.names[column])[0] for column in self.columns}
+        self.headers: list[Label] = [
+            split_name(offer.names[c])[1]
+            if len(questions) == 1 and "" not in questions
+            else offer.sample.label(c)
+            for c in self.columns
+        ]
+        offer.tally.notes.append(f"the items are in the {items_in}")
 
-    def arrange(self, items: Sequence[str]) -> list[str]:
-        return sorted(items, key=self.headers.index) if self.spare else list(items)
-
-    def _summaries(self, positions: Ints, labels: Sequence[str], tally: Tally) -> Array:
-        """Flags a row such as Average. An item may be so named, so among items only the last row counts."""
-        pattern = re.compile(SUMMARY_WORDS)
-        summary: Array = np.array([bool(pattern.fullmatch(key(label))) for label in labels])[positions]
-        summary[:-1] &= self.items_in == "columns"
-        tally.met(
-            summary.sum(), "summary row", f"left out: {listing(labels[at] for at in positions[summary])}"
+    def _scored(self, offer: Offer) -> list[int]:
+        """The columns of scores. An item that has none yet is still an item."""
+        shares = ((offer.kinds == NUMBER) | (offer.kinds == PERCENTAGE)).mean(axis=0).tolist()
+        scored = {*offer.numeric(), *(column for column in offer.columns if shares[column] >= SCORE_SHARE)}
+        for column in offer.empty():
+            named = offer.names[column] and not words.says(offer.names[column], words.REMARK)
+            if (named and not self.items_in_rows) or not np.isnan(offer.table.rough([column])).all():
+                scored.add(column)
+        columns = sorted(scored - set(offer.sample.header.levels))
+        if not any(offer.names):
+            return columns
+        flags = no_scores(
+            [offer.names[column] for column in columns], self.options, facts=True, units=self.items_in_rows
         )
-        return summary
+        records = offer.named(f"{words.RUN}|{words.RECORD}", columns)
+        if not self.items_in_rows:
+            offer.refuse_unclaimed_weight([], words.SURE_WEIGHTS)
+        return [
+            column for column, flag in zip(columns, flags, strict=True) if not flag and column not in records
+        ]
+
+    def _refuse_other_scales(self, offer: Offer) -> None:
+        """Among shares or percentages, larger numbers that are not named as scores may be sizes."""
+        if self.name == "ranks" or len(self.columns) < 4:
+            return
+        tops = np.fmax.reduce(offer.values(self.columns), axis=0)
+        limit = next((top for top in (1, 100) if (tops <= top).mean() >= 0.7), np.inf)
+        named = self.options.higher_is_better if isinstance(self.options.higher_is_better, dict) else {}
+        odd = [
+            column
+            for column, top in zip(self.columns, tops.tolist(), strict=True)
+            if top > limit
+            and not words.says(name := offer.names[column], f"{words.OTHER_SCALE}|{words.LOWER_IS_BETTER}")
+            and not (stated(name) >= 0 or any(matching([name], str(one)) for one in named if one != "*"))
+            and PERCENTAGE not in offer.kinds[:, column]
+        ]
+        if odd:
+            raise InputError(
+                f"the numbers in {offer.sample.titles(odd)} are on another scale than the other scores",
+                offer.ignoring(odd, "if they are facts about the items"),
+                Cure("if they are scores too", columns=offer.selection(self.columns)),
+            )
+
+    def _refuse_repeated_items(self, offer: Offer) -> None:
+        """Offer a second column that tells apart the rows of one name."""
+        rows = offer.table.rows(offer.table.filled(self.label))
+        if self.options.group_by is None and len(set(row_labels(rows, self.label))) < len(rows):
+            others = [c for c in offer.textual(offer.free) if c not in self.label]
+            both = [
+                [*self.label, c] for c in others if len(set(row_labels(rows, [*self.label, c]))) == len(rows)
+            ]
+            cures = [Cure("if each row is an item", item=offer.selection(columns)) for columns in both[:2]]
+            if cures := long_cures(offer) + cures:
+                raise InputError(f"several rows have the same {rows.titles(self.label)}", *cures)
+
+    def arrange(self, items: Sequence[Label]) -> list[Label]:
+        return list(items)
 
     def read(self, table: Table, tally: Tally) -> Rankings | None:
-        columns = with_spare(table, self.columns, self.spare, tally)
-        values = self._numbers(table, columns)
-        if (blank := np.isnan(values).all(axis=1)).any():
-            tally.blank_rows += int(blank.sum())
-            table, values = table.rows(~blank), values[~blank]
-        if not len(table):
+        if not len(table := self.without_summaries(table, tally)):
             return None
-        headers = [self.headers[column] for column in columns]
-        positions: Ints = np.arange(len(table))
-        labels: Sequence[str] = [""]
-        if self.label is not None:
-            positions, labels = scores.row_names(table, self.label, "row")
-            if (summary := self._summaries(positions, labels, tally)).all():
-                return None
-            if summary.any():
-                table, values = table.rows(~summary), values[~summary]
-                positions, labels = scores.row_names(table, self.label, "row")
-        if self.items_in == "rows":
-            scores.refuse_mixed_units(table, columns, values, np.arange(len(columns)))
-            items = [labels[position] for position in positions.tolist()]
-            return self._rankings(values.T, items, directions(self.request, headers), None, tally)
-        scores.refuse_mixed_units(table, columns, values, positions[:, None])
-        amounts = weights(table, self.weight)
-        if self.label is not None and len(labels) < len(table):
-            cells, shape = (
-                positions[:, None] * len(columns) + np.arange(len(columns)),
-                (len(labels), len(columns)),
-            )
-            values = scores.combine_runs(cells.ravel(), values.ravel(), shape, self.request.repeats, tally)
-            amounts = scores.voter_weights(table, self.weight, positions, len(labels))
-        flip = np.broadcast_to(directions(self.request, labels), len(values))
-        return self._rankings(values, headers, flip, amounts, tally)
+        values = numbers(table, self.columns, self.noun)
+        if np.isnan(values[:, 0]).any():
+            kept = ~np.isnan(values).all(axis=1) | (table.filled(self.label) if self.items_in_rows else False)
+            tally.blank_rows += len(table) - len(table := table.rows(kept))
+            values = values[kept]
+        if not len(table) or (np.isnan(values[0, 0]) and np.isnan(values).all()):
+            return None
+        refuse_row_of_means(table, values)
+        if not self.items_in_rows:
+            return self._voters_in_rows(table, values, tally)
+        positions, labels = row_names(table, self.label, "item")
+        refuse_mixed_units(table, self.columns, values, np.arange(len(self.columns)))
+        self.check_places(values.T, table, self.columns, values, tally)
+        items = labels if len(labels) == len(table) else [labels[position] for position in positions.tolist()]
+        return self.rankings(values.T, items, self.headers, None, tally)
 
-
-def _orientation(offer: Offer) -> tuple[str, int | None]:
-    """Where the items are, and the column that names the rows, if one does."""
-    sample, request = offer.sample, offer.request
-    free = offer.columns
-    if offer.chosen:
-        free = sorted(set(range(sample.width)) - {*offer.columns, offer.weight})
-    of_items, of_voters = offer.named(ITEM_WORDS, free), offer.named(VOTER_WORDS, free)
-    item, voter = (
-        select_one(sample.names, request.item, "item"),
-        select_one(sample.names, request.voter, "voter"),
-    )
-    textual = sorted(set(sample.census()[1]).intersection(free))
-    items_in = request.items_in or ("rows" if item is not None else "columns" if voter is not None else None)
-    if items_in is None:
-        if textual and bool(of_items) == bool(of_voters):
-            raise ValueError(
-                f'pass items_in="rows" to rank {listing(sample.texts(textual[0])[:2])} and the other rows, '
-                'or items_in="columns" to rank the columns'
-            )
-        items_in = "rows" if of_items else "columns"
-    if items_in == "rows":
-        if (label := next((c for c in (item, *of_items, *textual) if c is not None), None)) is None:
-            raise ValueError("no column names the items; choose it with item=")
-        return items_in, label
-    # Rows that share a name are runs of one voter, so a column that may be a mere remark must not name them.
-    distinct = [
-        c for c in textual if len(set(sample.texts(c)) - {""}) == np.count_nonzero(sample.codes.any(axis=1))
-    ]
-    return items_in, next((c for c in (voter, *of_voters, *distinct) if c is not None), None)
+    def _voters_in_rows(self, table: Table, values: Floats, tally: Tally) -> Rankings | None:
+        positions, voters = (
+            row_names(table, self.label, "row") if self.label else (np.arange(len(table)), None)
+        )
+        refuse_mixed_units(table, self.columns, values, positions[:, None])
+        self.check_places(values, table, self.columns, values, tally)
+        n_voters, width = len(table if voters is None else voters), len(self.columns)
+        if n_voters < len(table):
+            refuse_settings(table, positions, self.others, self.label, self.options)
+            cells = (positions[:, None] * width + np.arange(width)).ravel()
+            values = combine_runs(cells, values.ravel(), (n_voters, width), self.options.repeats, tally)
+        return self.rankings(
+            values, self.headers, voters, self.voter_weights(table, positions, n_voters), tally
+        )

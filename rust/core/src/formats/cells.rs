@@ -1,8 +1,8 @@
 //! Splits delimited text into a table of codes, each standing for one distinct text.
 
-use csv_core::{ReadRecordResult, Reader, ReaderBuilder, Terminator};
+use memchr::{memchr, memchr_iter};
 
-use super::words::Words;
+use super::texts::Interner;
 use super::{CHECK_EVERY, Error, invalid};
 use crate::control::Control;
 
@@ -12,7 +12,7 @@ const SMALL_TABLE: usize = 1 << 22;
 
 #[derive(Default)]
 pub struct Cells {
-    pub words: Words,
+    pub interner: Interner,
     /// Row by row, padded with blanks to `width`.
     pub codes: Vec<u32>,
     pub width: usize,
@@ -25,30 +25,26 @@ pub struct Cells {
 }
 
 impl Cells {
-    fn add_row<'a>(&mut self, cells: impl Iterator<Item = &'a [u8]>, line: usize) {
-        let start = self.codes.len();
-        self.codes.extend(cells.enumerate().map(|(column, cell)| self.words.code(cell, Some(column))));
-        self.end_row(start, line);
-    }
-
-    fn end_row(&mut self, start: usize, line: usize) {
-        self.sizes.push((self.codes.len() - start) as u32);
-        self.lines.push(line as u32);
-    }
-
-    /// Adds the text's first line if it is whole and no cell of it is quoted, and returns the bytes it took.
+    /// Adds the text's first row if it is whole, and returns the bytes and the lines that it took.
     #[inline]
-    fn add_plain_row(&mut self, text: &[u8], separator: u8, line: usize) -> Option<usize> {
-        let (start, mut rest) = (self.codes.len(), text);
-        while rest.first() != Some(&b'"')
-            && let Some(end) = rest.iter().position(|&byte| byte == separator || byte == b'\n')
-        {
-            self.codes.push(self.words.code(&rest[..end], Some(self.codes.len() - start)));
-            let last = rest[end] == b'\n';
-            rest = &rest[end + 1..];
-            if last {
-                self.end_row(start, line);
-                return Some(text.len() - rest.len());
+    fn add_row(&mut self, text: &[u8], separator: u8, unquoted: &mut Vec<u8>) -> Option<(usize, usize)> {
+        let (start, mut at, mut lines) = (self.codes.len(), 0, 1);
+        while let Some(size) = cell_end(&text[at..], separator) {
+            let mut cell = &text[at..at + size];
+            if matches!(cell.first(), Some(b'"' | b' ' | b'='))
+                && let [b'"', ..] | [b'=', b'"', ..] = cell.trim_ascii_start()
+            {
+                let Some(size) = unquote(&text[at..], separator, unquoted) else { break };
+                lines += memchr_iter(b'\n', unquoted).count();
+                (cell, at) = (&unquoted[..], at + size);
+            } else {
+                at += size;
+            }
+            self.codes.push(self.interner.code(cell, Some(self.codes.len() - start)));
+            at += 1;
+            if text[at - 1] == b'\n' {
+                self.sizes.push((self.codes.len() - start) as u32);
+                return Some((at, lines));
             }
         }
         self.codes.truncate(start);
@@ -78,59 +74,64 @@ impl Cells {
     }
 }
 
-/// Reads the rows that have quotes.
-struct Quoted {
-    reader: Reader,
-    row: Vec<u8>,
-    ends: Vec<usize>,
+/// Where the first separator or line feed is. Eight bytes are searched at once, as most cells end within them.
+#[inline(always)]
+fn cell_end(text: &[u8], separator: u8) -> Option<usize> {
+    const ONES: u64 = u64::MAX / 255;
+    let ends = |&byte: &u8| byte == separator || byte == b'\n';
+    if text.get(1).is_some_and(ends) && !ends(&text[0]) {
+        return Some(1);
+    }
+    let (words, tail) = text.as_chunks::<8>();
+    for (index, word) in words.iter().enumerate() {
+        let [a, b] = [separator, b'\n'].map(|byte| u64::from_le_bytes(*word) ^ (ONES * u64::from(byte)));
+        let found = (a.wrapping_sub(ONES) & !a | b.wrapping_sub(ONES) & !b) & (ONES << 7);
+        if found != 0 {
+            return Some(8 * index + found.trailing_zeros() as usize / 8);
+        }
+    }
+    tail.iter().position(ends).map(|at| 8 * words.len() + at)
 }
 
-impl Quoted {
-    /// The bytes that the first row takes and its cells, if the text finishes it.
-    fn first_row(&mut self, text: &[u8]) -> Option<(usize, impl Iterator<Item = &[u8]>)> {
-        let Quoted { reader, row, ends } = self;
-        let (mut at, mut filled, mut count) = (0, 0, 0);
-        while at < text.len() {
-            let (outcome, read, written, ended) =
-                reader.read_record(&text[at..], &mut row[filled..], &mut ends[count..]);
-            (at, filled, count) = (at + read, filled + written, count + ended);
-            match outcome {
-                ReadRecordResult::OutputFull => row.resize(2 * row.len(), 0),
-                ReadRecordResult::OutputEndsFull => ends.resize(2 * ends.len(), 0),
-                ReadRecordResult::Record => {
-                    let (mut start, row) = (0, &*row);
-                    return Some((
-                        at,
-                        ends[..count].iter().map(move |&end| &row[std::mem::replace(&mut start, end)..end]),
-                    ));
-                }
-                ReadRecordResult::InputEmpty | ReadRecordResult::End => break,
-            }
+/// Copies the first cell, which opens a quote, without its quotes, and returns where it ends.
+///
+/// Spaces may stand around the quotes, and a spreadsheet's `="007"` is the text inside. If more follows the closing
+/// quote, as in `"Weird Al" Yankovic`, the quotes are part of the text; over several lines, one was left open.
+fn unquote(text: &[u8], separator: u8, cell: &mut Vec<u8>) -> Option<usize> {
+    let mut at = memchr(b'"', text)? + 1;
+    cell.clear();
+    loop {
+        let quote = at + memchr(b'"', &text[at..])?;
+        cell.extend_from_slice(&text[at..quote]);
+        at = quote + 1;
+        if *text.get(at)? != b'"' {
+            break;
         }
-        None
+        cell.push(b'"');
+        at += 1;
     }
+    let end = at + cell_end(&text[at..], separator)?;
+    if !text[at..end].trim_ascii().is_empty() {
+        if cell.contains(&b'\n') {
+            return None;
+        }
+        text[..end].clone_into(cell);
+    }
+    Some(end)
 }
 
 /// The rows that end in a line feed, as CSV with this separator.
 pub fn delimited(text: &str, separator: u8, lines_before: usize, control: &Control) -> Result<Cells, Error> {
-    let reader = ReaderBuilder::new().delimiter(separator).terminator(Terminator::Any(b'\n')).build();
-    let mut quoted = Quoted { reader, row: vec![0; 1 << 10], ends: vec![0; 1 << 6] };
-    let mut cells = Cells::default();
+    let (mut cells, mut unquoted) = (Cells::default(), Vec::new());
     let (text, mut at, mut line, mut checked) = (text.as_bytes(), 0, 0, 0);
     while at < text.len() {
-        let rest = &text[at..];
-        if rest[0] == b'\n' {
+        if text[at] == b'\n' {
             (at, line) = (at + 1, line + 1);
             continue;
         }
-        if let Some(size) = cells.add_plain_row(rest, separator, line + 1) {
-            (at, line) = (at + size, line + 1);
-        } else if let Some((size, texts)) = quoted.first_row(rest) {
-            (at, line) = (at + size, line + rest[..size].iter().filter(|&&byte| byte == b'\n').count());
-            cells.add_row(texts, line);
-        } else {
-            break;
-        }
+        let Some((size, lines)) = cells.add_row(&text[at..], separator, &mut unquoted) else { break };
+        (at, line) = (at + size, line + lines);
+        cells.lines.push(line as u32);
         cells.consumed = at;
         if at > checked + CHECK_EVERY {
             control.check()?;
@@ -138,16 +139,4 @@ pub fn delimited(text: &str, separator: u8, lines_before: usize, control: &Contr
         }
     }
     cells.pad(lines_before)
-}
-
-/// Every line that is not blank, split at white space.
-pub fn spaced(text: &str, control: &Control) -> Result<Cells, Error> {
-    let mut cells = Cells { consumed: text.len(), ..Cells::default() };
-    for (line, text) in super::lines(text) {
-        cells.add_row(text.split_whitespace().map(str::as_bytes), line);
-        if cells.lines.len().is_multiple_of(CHECK_EVERY / 64) {
-            control.check()?;
-        }
-    }
-    cells.pad(0)
 }

@@ -1,11 +1,13 @@
 //! Parsers and writers of the text formats. Every fault names its line.
 
 pub mod cells;
+pub mod decode;
 pub mod lolib;
 pub mod numbers;
 pub mod orders;
 pub mod preflib;
-pub mod words;
+pub mod texts;
+pub mod trec;
 
 use crate::control::Cancelled;
 

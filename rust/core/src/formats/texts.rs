@@ -40,7 +40,7 @@ fn is_fraction(bytes: &[u8]) -> bool {
 }
 
 /// Text 0 is the empty one. White space around a text is not part of it.
-pub struct Words {
+pub struct Interner {
     pub texts: Texts,
     codes: HashMap<Box<[u8]>, u32>,
     /// The codes of texts of one or two ASCII bytes, which ranks are; 0 where none is known yet.
@@ -49,15 +49,15 @@ pub struct Words {
     streaks: Vec<u32>,
 }
 
-impl Default for Words {
+impl Default for Interner {
     fn default() -> Self {
         let mut texts = Texts::default();
         texts.push("");
-        Words { texts, codes: HashMap::default(), short: vec![0; 1 << 14], streaks: Vec::new() }
+        Interner { texts, codes: HashMap::default(), short: vec![0; 1 << 14], streaks: Vec::new() }
     }
 }
 
-impl Words {
+impl Interner {
     /// The code of a cell. With no column, equal texts always get equal codes.
     #[inline(always)]
     pub fn code(&mut self, text: &[u8], column: Option<usize>) -> u32 {

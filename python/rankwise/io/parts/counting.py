@@ -6,12 +6,15 @@ from typing import Any, Self
 
 import numpy as np
 
+from rankwise._errors import InputError
 from rankwise._types import Label
+from rankwise.data.battles import Battles
 from rankwise.data.counts import check_pair_count
 from rankwise.data.inputs import Data
-from rankwise.data.pairwise import Pairwise
-from rankwise.data.rankings import UNRANKED_MEANINGS, Rankings, ballots_of, build_rankings
-from rankwise.io.account import Tally, listing
+from rankwise.data.labels import sort_labels
+from rankwise.data.pairwise import Pairwise, pairwise_of_battles
+from rankwise.data.rankings import Rankings, ballots_of, build_rankings, unranked_cures
+from rankwise.io.account import Tally, first_ballot, listing
 
 UNSEEN = (("unseen", 1), ("unseen", 2))
 """Items that no ballot ranks. With ``unranked="last"``, one that a part never names counts as they do."""
@@ -21,9 +24,14 @@ def _over(pairs: Pairwise, items: Sequence[Label]) -> Pairwise:
     """The counts of these items, each one that ``pairs`` lacks standing where the unseen ones do."""
     if tuple(items) == pairs.items:
         return pairs
+    if UNSEEN[0] not in pairs.items:
+        # A sum has the order of its first term, and keeps what is known of battles and their judges.
+        none = np.zeros(0, dtype=np.int64)
+        log = Battles(none, none, none > 0, None, None if pairs.voters is None else none, pairs.voters)
+        return pairwise_of_battles(tuple(items), log) + pairs
     check_pair_count(len(items))
     position = {label: index for index, label in enumerate(pairs.items)}
-    ties, (first, second) = pairs.ties.copy(), (position.get(label, 0) for label in UNSEEN)
+    ties, (first, second) = pairs.ties.copy(), (position[label] for label in UNSEEN)
     ties[first, first] = ties[first, second]
     rows = [position.get(label, first) for label in items]
     return Pairwise(pairs.wins[np.ix_(rows, rows)], ties=ties[np.ix_(rows, rows)], items=items)
@@ -45,16 +53,11 @@ class Counts:
         counts = cls({}, tally)
         for name, data in groups.items():
             if isinstance(data, Rankings):
-                counts.complete = data.unranked is None
+                counts.complete, tally.first = data.unranked is None, tally.first or first_ballot(data)
                 if items_vary and data.unranked == "last":
-                    weights = data.weights if ballots_of(data).weighted else None
-                    data = build_rankings(
-                        ballots_of(data).lists,
-                        ballots_of(data).listed,
-                        (*data.items, *UNSEEN),
-                        weights,
-                        "last",
-                    )
+                    own = ballots_of(data)
+                    weights = data.weights if own.weighted else None
+                    data = build_rankings(own.lists, own.listed, (*data.items, *UNSEEN), weights, "last")
                 data = data.pairwise(n_jobs=n_jobs)
             counts.groups[name] = data
         return counts
@@ -66,8 +69,8 @@ class Counts:
         for name, added in other.groups.items():
             if (own := groups.get(name)) is not None:
                 if self.complete and (stray := set(own.items) ^ set(added.items)):
-                    raise ValueError(
-                        f"some ballots leave out {listing(sorted(stray))}; pass {UNRANKED_MEANINGS}"
+                    raise InputError(
+                        f"some ballots leave out {listing(sort_labels(stray))}", *unranked_cures()
                     )
                 if UNSEEN[0] in own.items:
                     items = list(dict.fromkeys(own.items + added.items))
@@ -76,8 +79,15 @@ class Counts:
             groups[name] = added
         return type(self)(groups, tally, self.complete or other.complete)
 
-    def finish(self, arrange: Callable[[Sequence[Label]], Sequence[Label]]) -> dict[Any, Data]:
-        return {
-            name: _over(pairs, arrange([item for item in pairs.items if item not in UNSEEN]))
-            for name, pairs in self.groups.items()
-        }
+    def finish(self, arrange: Callable[[Sequence[Label]], Sequence[Label]], tally: Tally) -> dict[Any, Data]:
+        """The counts of each group over its items in order. What the parts met is added to ``tally``."""
+        tally.add(self.tally)
+        groups: dict[Any, Data] = {}
+        for name, pairs in self.groups.items():
+            items = [item for item in pairs.items if item not in UNSEEN]
+            if len(set(map(str, items))) < len(items):
+                raise InputError(
+                    "some parts name the items by numbers and others by text; give the columns one type"
+                )
+            groups[name] = _over(pairs, arrange(items))
+        return groups

@@ -1,0 +1,97 @@
+"""CSV and TSV, with a comma, a semicolon, a tab or a bar between the cells."""
+
+import numbers
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache, partial
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+
+from rankwise._core import formats
+from rankwise._errors import InputError
+from rankwise._job import Job
+from rankwise.io.account import Tally
+from rankwise.io.formats.base import Format
+from rankwise.io.options import Options
+from rankwise.io.sources import Source
+from rankwise.io.table.cells import Cells
+from rankwise.io.table.spelling import guarded
+from rankwise.io.table.table import Table
+
+SEPARATORS = ("\t", ";", ",", "|")
+"""Where several fit a file equally well, the first is least likely to be part of its cells."""
+
+SNIFFED_LINES = 40
+"""The sample for finding the separator: more is surer, less is faster."""
+
+MAX_ROW_CHARACTERS = 1 << 26
+"""A longer row is taken for a quote that was never closed."""
+
+
+def split(text: str, separator: str, before: int = 0) -> tuple[Table, str]:
+    """The complete rows of the text, and what is left."""
+    texts, codes, width, sizes, lines, rest = formats.split_cells(text, ord(separator), before, Job(1))
+    cells = Cells(texts, points_group=separator == ";")
+    return Table(cells, codes.reshape(len(sizes), width), lines + np.int64(before), "line", sizes), rest
+
+
+def find_separator(opening: str) -> str:
+    """The mark that gives the longest run of rows one width. One inside the cells misses the header."""
+    sample = re.match(rf"(?:\n*.+\n){{0,{SNIFFED_LINES}}}", opening)[0] or f"{opening}\n"  # type: ignore[index]
+    if stated := re.match(r'(?i)"?sep=([\t;,|])"?\n', sample):
+        return stated[1]
+
+    def fit(separator: str) -> tuple[int, int]:
+        sizes = formats.split_cells(sample, ord(separator), 0, Job(1))[3].tolist()
+        runs = [len(list(run)) for size, run in groupby(sizes) if size > 1]
+        return max(runs, default=0), sum(runs)
+
+    present = [separator for separator in SEPARATORS if separator in sample]
+    # A table of one column has no separator, and a tab is least likely to be inside its cells.
+    return present[0] if len(present) == 1 else max(present, key=fit, default="\t")
+
+
+def _tables(source: Source, options: Options, tally: Tally, separator: str | None) -> Iterator[Table]:
+    separator = options.separator or separator or find_separator(source.opening)
+    rest, line = "", 0
+    for part in source.parts() if options.pairwise else [source.text()]:
+        table, rest = split(rest + part, separator, line)
+        if len(table):
+            line = int(table.lines[-1])
+            yield table
+        if len(rest) > MAX_ROW_CHARACTERS:
+            break
+    if unclosed := rest.lstrip("\n"):
+        raise InputError(f"line {line + 1 + len(rest) - len(unclosed):,} opens a quote that never closes")
+
+
+def _cell(value: Any) -> str:
+    """None and NaN are blank. Text with any usual separator is quoted, lest that be taken for the file's."""
+    if value is None or isinstance(value, numbers.Number):
+        return "" if value is None or value != value else str(value)
+    text = guarded(str(value))
+    return '"' + text.replace('"', '""') + '"' if re.search('[,;|\t\r\n"]', text) else text
+
+
+def table_text(header: Sequence[str], columns: Sequence[Sequence[Any]], separator: str) -> str:
+    """Text that starts like a formula gets an apostrophe in front, which reading takes off again."""
+    cell = lru_cache(maxsize=1 << 16, typed=True)(_cell)
+    texts = (
+        map(cell if all(getattr(v, "__hash__", None) for v in column[:1]) else _cell, column)
+        for column in columns
+    )
+    return "\n".join([separator.join(map(_cell, header)), *map(separator.join, zip(*texts, strict=True)), ""])
+
+
+FORMATS = [
+    Format(
+        ending.upper(),
+        (ending,),
+        takes=("separator",),
+        tables=partial(_tables, separator=known),
+        write_table=partial(table_text, separator=known or ","),
+    )
+    for ending, known in (("csv", None), ("tsv", "\t"))
+]

@@ -1,0 +1,221 @@
+"""Chooses a table's layout: the one asked for, or else the one with evidence for it. None is a fallback."""
+
+from rankwise._errors import Cure, InputError, Option
+from rankwise.io import words
+from rankwise.io.account import listing
+from rankwise.io.layouts.base import FOR_ANY_TABLE, Layout
+from rankwise.io.layouts.battles import Battles
+from rankwise.io.layouts.best_worst import BestWorst, best_worst_columns
+from rankwise.io.layouts.boxes import Boxes, contests
+from rankwise.io.layouts.chains import Chains, chain_columns
+from rankwise.io.layouts.directions import direction_cures, stated
+from rankwise.io.layouts.lists import ListsInColumns
+from rankwise.io.layouts.long import LongScores, long_cures, long_roles, place_column
+from rankwise.io.layouts.matrix import Matrix, label_column
+from rankwise.io.layouts.meetings import used_columns
+from rankwise.io.layouts.offer import Offer
+from rankwise.io.layouts.orders import Orders, choice_columns, repeated_share, sharing_names
+from rankwise.io.layouts.places import are_rankings
+from rankwise.io.layouts.ranks import Ranks, could_be_choices, rank_columns, ranked_parts
+from rankwise.io.layouts.sides import battle_columns, battle_cures
+from rankwise.io.layouts.wide import WideScores
+from rankwise.io.layouts.wins import Wins
+from rankwise.io.table.columns import split_name
+
+REPEATS = 0.2
+"""The share of ballots that may name an item twice."""
+
+
+def _places_or_items(offer: Offer, columns: list[int]) -> InputError:
+    chosen = (
+        {} if offer.chosen or len(columns) == len(offer.columns) else {"columns": offer.selection(columns)}
+    )
+    return InputError(
+        "its numbers could be places or items",
+        Cure("if each column is an item and each cell its place", layout="ranks"),
+        Cure("if each row lists items, best first", layout="orders", **chosen),
+    )
+
+
+def judges_in_columns(offer: Offer) -> bool:
+    """Whether the rows have names of their own, and each column of numbers ranks them."""
+    if len(offer.table) > 50 * len(offer.sample) or not (offer.given("item") or offer.labels()):
+        return False
+    aside = offer.named(f"{words.RECORD}|{words.SUMMARY}|{words.STATISTIC}") if any(offer.names) else []
+    judges = [column for column in offer.numeric() if column not in aside]
+    return bool(judges) and are_rankings(offer.table.rough(judges).T)
+
+
+def _rows_are_items(offer: Offer) -> bool:
+    return bool(offer.named(words.ITEM, offer.textual(offer.free)))
+
+
+def _ballots(offer: Offer) -> str | None:
+    """Ranks or orders, if the table shows one of them."""
+    readings: dict[str, list[int]] = {}
+    (ranks, shown), choices = offer.once(rank_columns), offer.once(choice_columns)
+    if ranks and split_name(offer.names[ranks[0]])[0] == words.RANK:
+        return "ranks"
+    if len(choices) > 1 and offer.textual(choices):
+        readings["orders"] = choices
+    elif cells := offer.once(chain_columns):
+        readings["orders"] = cells
+    if not readings and (not shown or _rows_are_items(offer)) and offer.once(judges_in_columns):
+        return "ranks" if len(offer.numeric()) > 1 else None
+    if shown:
+        labels = [split_name(offer.names[column])[1] for column in ranks]
+        if could_be_choices(labels) or 2 * len(set(choices) & set(ranks)) > len(ranks):
+            raise _places_or_items(offer, ranks)
+        readings["ranks"] = ranks
+    elif len(choices) > 1 and offer.numeric(choices) == choices:
+        raise _places_or_items(offer, choices)
+    if len(readings) > 1:
+        found = " and ".join(
+            f"{name} in {offer.sample.titles(columns)}" for name, columns in readings.items()
+        )
+        raise InputError(f"it holds {found}", *(Cure(layout=name) for name in readings))
+    return next(iter(readings), None)
+
+
+def _infer(offer: Offer) -> str:
+    options = offer.options
+    if offer.names[0] == words.WINS:
+        return "matrix"
+    if options.outcomes is not None or offer.once(battle_columns):
+        return "battles"
+    if options.higher_is_better is not None:
+        return "scores"
+    if offer.once(contests):
+        return "boxes"
+    if offer.once(best_worst_columns):
+        return "best-worst"
+    if offer.numeric() and offer.once(label_column) is not None:
+        return "matrix"
+    if place_column(offer) and all(offer.once(long_roles)):
+        return "ranks"
+    if name := _ballots(offer):
+        return name
+    if any(stated(offer.names[column]) >= 0 for column in offer.numeric()):
+        return "scores"
+    if not _rows_are_items(offer) and ranked_parts(offer, offer.once(rank_columns)[0]):
+        return "ranks"
+    return _without_header_words(offer)
+
+
+def _without_header_words(offer: Offer) -> str:
+    """Orders if nothing else could look like this; otherwise an error that offers what the cells allow."""
+    shared = [column for column in sharing_names(offer)[0] if offer.held(column)]
+    names = len(shared) > 1 and bool(offer.textual(shared))
+    rows = names and repeated_share(offer.sample, offer.sample.of(shared)) <= REPEATS
+    columns = (
+        names and len(offer.table) > 1 and repeated_share(offer.table, offer.table.of(shared).T) <= REPEATS
+    )
+    if rows and not columns and len(offer.textual()) > 2 and not any(offer.names):
+        return "orders"
+    cures = [] if columns and len(offer.table) > 3 else battle_cures(offer)
+    if rows and not any(cure.options["columns"] != offer.selection(shared) for cure in cures):
+        cures.append(Cure("if each row lists items, best first", layout="orders"))
+    if columns:
+        cures.append(Cure("if each column lists items, best first", layout="lists"))
+    if not cures:
+        cures = [
+            Cure(
+                f"if {offer.sample.titles([column])} lists items, best first",
+                layout="orders",
+                columns=offer.selection([column]),
+            )
+            for column in chain_columns(offer, sure=True)[:3]
+            if not offer.numeric() or len(offer.textual()) == 1 == len(offer.numeric())
+        ]
+    if not cures and offer.numeric():
+        if not offer.labels() and not all(offer.once(long_roles)) and (cures := long_cures(offer)):
+            raise InputError("it looks like a table with one value per row", *cures)
+        if offer.named(f"{words.ITEM}|{words.VOTER}", offer.textual(offer.free)):
+            raise InputError("it looks like a table of scores", *direction_cures())
+        if len(offer.numeric()) > 1 or offer.labels():
+            cures = [
+                Cure(f"if its numbers are scores, and {side} is better", higher_is_better=side == "higher")
+                for side in ("higher", "lower")
+            ]
+            if (
+                not offer.textual()
+                and not repeated_share(offer.sample, offer.sample.of(offer.numeric()))
+                and not (offer.values(offer.numeric()) % 1 > 0).any()
+            ):
+                cures.append(Cure("if each row lists numbered items, best first", layout="orders"))
+    named = listing(filter(None, (offer.names[column] for column in offer.columns)))
+    problem = (
+        f"the columns {named} do not show its layout" if named else "it has no header to show its layout"
+    )
+    raise InputError(problem, *(cures or ("; give ", Option("layout"), " and ", Option("columns"))))
+
+
+def _ranks(offer: Offer) -> Layout:
+    options = offer.options
+    if options.value is not None or (
+        all(offer.once(long_roles)) and (place_column(offer) or not offer.once(rank_columns)[1])
+    ):
+        return LongScores(offer, "ranks")
+    items_in = options.items_in or ("rows" if options.item is not None else None)
+    if items_in is None and not offer.given("voter"):
+        across, down = offer.once(rank_columns)[1], offer.once(judges_in_columns)
+        voters = offer.named(f"{words.VOTER}|{words.PERSON}|{words.RECORD}", offer.labels())
+        if down and not across:
+            items_in = "rows"
+        elif _rows_are_items(offer) or (
+            down and not [c for c in voters if offer.names[c]] and len(offer.table) > 2
+        ):
+            raise InputError(
+                "its numbers could rank its rows or its columns",
+                Cure("to rank the rows", layout="ranks", items_in="rows"),
+                Cure("to rank the columns", layout="ranks", items_in="columns"),
+                *[Cure("if they are points", layout="scores", higher_is_better=True)]
+                * (options.layout is None),
+            )
+        elif not across and not offer.labels() and place_column(offer) and (cures := long_cures(offer)):
+            raise InputError("it looks like a table with one rank per row", *cures)
+    return WideScores(offer, "ranks", "rows") if items_in == "rows" else Ranks(offer)
+
+
+def _orders(offer: Offer) -> Layout:
+    if len(offer.columns) > 1 and (offer.chosen or len(offer.once(choice_columns)) > 1):
+        return Orders(offer)
+    alone = offer.textual() if len(offer.textual()) == 1 else offer.columns if len(offer.columns) == 1 else []
+    columns = offer.once(chain_columns) or alone
+    return Chains(offer, columns) if columns else Orders(offer)
+
+
+def _scores(offer: Offer) -> Layout:
+    options = offer.options
+    if options.items_in is None and (options.value is not None or all(offer.once(long_roles))):
+        return LongScores(offer, "scores")
+    unsaid = options.layout is None and options.items_in is None and len(offer.numeric()) > 1
+    if unsaid and not offer.labels() and len(offer.textual()) > 1 and (cures := battle_cures(offer)):
+        raise InputError("it looks like a log of battles", *cures)
+    return WideScores(offer, "scores", options.items_in)
+
+
+def _battles(offer: Offer) -> Layout:
+    counts = used_columns(offer)[2:4]
+    return (
+        Wins(offer) if len(counts) == 2 and offer.named(words.SIDE_WINS, counts) == counts else Battles(offer)
+    )
+
+
+_MAKERS = {
+    "ranks": _ranks,
+    "orders": _orders,
+    "lists": ListsInColumns,
+    "boxes": Boxes,
+    "scores": _scores,
+    "battles": _battles,
+    "wins": Wins,
+    "best-worst": BestWorst,
+    "matrix": Matrix,
+}
+
+
+def choose(offer: Offer) -> Layout:
+    layout: Layout = _MAKERS[offer.options.layout or _infer(offer)](offer)
+    offer.options.refuse_unused(layout.name, (*FOR_ANY_TABLE, *layout.takes))
+    return layout
