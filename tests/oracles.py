@@ -74,3 +74,10 @@ def profiles(draw, min_items=1, max_items=7, ties=True, gaps=True, weights=True)
         ranks[np.random.default_rng(draw(st.integers(0, 999))).random(ranks.shape) < 0.3] = np.nan
     amounts = st.none() | st.lists(st.integers(1, 9), min_size=voters, max_size=voters)
     return rw.Rankings.from_ranks(ranks, weights=draw(amounts) if weights else None, unranked=unranked)
+
+
+def all_compared(data):
+    """Whether no item is left without a comparison, which every method would put last."""
+    pairs = data.pairwise()
+    met = (pairs.wins + pairs.wins.T + pairs.ties).any(axis=1)
+    return met.all() or not met.any()

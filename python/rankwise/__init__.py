@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING
 
 from rankwise._core import VERSION as __version__
 from rankwise._errors import InputError
-from rankwise._job import Interrupted
 from rankwise._lazy import lazy_names
+from rankwise._results import Interrupted
 from rankwise.consensus.bound import DistanceBound, ball_size, distance_bound
 from rankwise.consensus.kemeny import kemeny
 from rankwise.consensus.result import Consensus
@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from rankwise.consensus.optima import Optima, kemeny_all
     from rankwise.io import read, write
     from rankwise.rules import aggregate, compare
+    from rankwise.standings.rank import rank
+    from rankwise.standings.result import Standings
 
 __all__ = [
     "Certificate",
@@ -30,6 +32,7 @@ __all__ = [
     "Optima",
     "Pairwise",
     "Rankings",
+    "Standings",
     "__version__",
     "aggregate",
     "ball_size",
@@ -43,6 +46,7 @@ __all__ = [
     "kemeny",
     "kemeny_all",
     "models",
+    "rank",
     "read",
     "report",
     "rules",
@@ -57,6 +61,7 @@ __getattr__, __dir__ = lazy_names(
     {
         "Certificate": "rankwise.consensus.certificate",
         "Optima": "rankwise.consensus.optima",
+        "Standings": "rankwise.standings.result",
         "aggregate": "rankwise.rules",
         "buckets": "rankwise.buckets",
         "compare": "rankwise.rules",
@@ -68,6 +73,7 @@ __getattr__, __dir__ = lazy_names(
         "learn": "rankwise.learn",
         "models": "rankwise.models",
         "plot": "rankwise.plot",
+        "rank": "rankwise.standings.rank",
         "read": "rankwise.io",
         "report": "rankwise.report",
         "rules": "rankwise.rules",

@@ -36,6 +36,12 @@ def count(amount: float, noun: str) -> str:
     return f"{number(amount)} {noun}{'' if amount == 1 else 's'}"
 
 
+def names(labels: Sequence[object], most: int = 6) -> str:
+    """The first few names, on one line."""
+    shown = ", ".join(map(plain, labels[:most]))
+    return shown if len(labels) <= most else f"{shown} and {len(labels) - most:,} more"
+
+
 def cell(value: object) -> str:
     """One cell of a table."""
     if isinstance(value, float):
@@ -60,7 +66,7 @@ def text_table(columns: Columns, rows: int | None = None) -> str:
 
 
 class Tabular(ABC):
-    """A result that is one table and a few lines about it. Declare subclasses with ``repr=False``."""
+    """A result that is one table and a few lines about it."""
 
     @abstractmethod
     def to_dict(self) -> dict[str, list[Any]]:

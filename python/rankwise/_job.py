@@ -5,7 +5,7 @@ import os
 import sys
 import time
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
 
@@ -17,14 +17,6 @@ if TYPE_CHECKING:
 
 QUIET_SECONDS = 1.0
 """A shorter run shows no progress unless asked to."""
-
-
-class Interrupted(KeyboardInterrupt):
-    """Ctrl-C during a search. `result` holds the best answer so far, with its bound."""
-
-    def __init__(self, result: Any) -> None:
-        super().__init__()
-        self.result = result
 
 
 class Job(NamedTuple):
@@ -76,6 +68,10 @@ class Run:
     @property
     def elapsed(self) -> float:
         return time.perf_counter() - self.start
+
+    def left(self, share: float = 1.0) -> float | None:
+        """A share of the time that is left, as a ``time_limit``."""
+        return None if self._limit == math.inf else max(self._limit - self.elapsed, 0) * share
 
     def job(self, describe: Callable[[int, int], str] | None = None, *, reserve: float = 0.0) -> Job:
         """A job with the time left, less ``reserve``. ``describe`` words the two numbers that it reports."""

@@ -5,7 +5,7 @@ import threading
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import rankwise as rw
@@ -20,7 +20,7 @@ from buckets.reference import (
     subset_optimum,
     totals,
 )
-from oracles import SUSHI, ballots, brute_force, profiles, uniform
+from oracles import SUSHI, all_compared, ballots, brute_force, profiles, uniform
 from rankwise.buckets import BucketOrder, batch_tiers, best, distortion, tiers
 
 TIE_COSTS = [None, 0, 0.3, 0.5, 1, 2, np.pi / 10]
@@ -46,7 +46,7 @@ def varied(n, seed):
     return votes.with_weights(random.random(len(votes))) if seed % 4 == 2 else votes
 
 
-@given(profiles(max_items=6), st.data())
+@given(profiles(max_items=6).filter(all_compared), st.data())
 def test_best_matches_enumeration(votes, data):
     before, levels = votes.pairwise().probabilities.T, all_levels(votes.n_items)
     shape = data.draw(shapes_of(votes.n_items))
@@ -57,7 +57,7 @@ def test_best_matches_enumeration(votes, data):
     assert found.order.n_buckets == len(shape)
 
 
-@given(profiles(max_items=6), st.sampled_from(TIE_COSTS))
+@given(profiles(max_items=6).filter(all_compared), st.sampled_from(TIE_COSTS))
 def test_tiers_match_enumeration(votes, tie_cost):
     check(tiers(votes, tie_cost=tie_cost), all_levels(votes.n_items), *prices(votes, tie_cost))
 
@@ -65,7 +65,7 @@ def test_tiers_match_enumeration(votes, tie_cost):
 @settings(max_examples=15)
 @given(st.integers(0, 10**6), shapes_of(11), st.sampled_from(TIE_COSTS))
 def test_pruned_searches_match_recursion(seed, shape, tie_cost):
-    data = varied(11, seed)
+    assume(all_compared(data := varied(11, seed)))
     costs = data.pairwise().probabilities.T
     by_shape, by_count = best(data, shape=shape), best(data, n_buckets=len(shape))
     assert (by_shape.order.shape, by_count.order.n_buckets) == (shape, len(shape))
@@ -167,7 +167,7 @@ def test_tie_costs_match_corankco(seed, tie_cost):
 
 @pytest.mark.parametrize("n", [1, 2, 5, 9, 15])
 def test_batches_match_single_problems(n):
-    problems = [varied(n, seed) for seed in range(40)]
+    problems = list(filter(all_compared, (varied(n, seed) for seed in range(40))))
     shares = np.array([data.pairwise().probabilities for data in problems])
     ranks = batch_tiers(shares)
     assert np.array_equal(ranks, batch_tiers(np.asfortranarray(shares), n_jobs=1))

@@ -108,7 +108,8 @@ def test_report(command):
     assert "wrote report.html" in done.err
     page = Path("report.html").read_text()
     assert "<h1>Battles</h1>" in page
-    assert "50 resamples of 5 comparisons" in page
+    assert "This order is an estimate" in page
+    assert "the rule Borda" in command("report battles.csv --method borda --n-resamples 20 -o -").out
     assert command("report battles.csv --title Battles --n-resamples 50 -o -").out == page
 
 

@@ -10,7 +10,7 @@ from rankwise.rules import METHODS
 
 
 def test_table(command):
-    assert command("consensus votes.csv") == (
+    assert command("consensus votes.csv --method kemeny") == (
         0,
         "read votes.csv as orders: 5 voters, 3 items\n"
         '  items: "coffee", "milk", "tea"\n  first ballot: tea > coffee > milk\n\n'
@@ -27,7 +27,10 @@ def test_output_for_scripts_holds_nothing_else(command):
     assert done.json["read"]["n_voters"] == 5
     assert "5 voters, 3 items" in done.err
     done = command("consensus votes.csv --csv")
-    assert done.out == "rank,item,best,worst\n1,tea,1,1\n2,coffee,2,2\n3,milk,3,3\n"
+    assert (
+        done.out
+        == "rank,item,best,worst,low,high,tier\n1,tea,1,1,1,3,1\n2,coffee,2,2,1,3,1\n3,milk,3,3,1,3,1\n"
+    )
     assert "cost 4, proved optimal" in done.err
 
 
@@ -54,8 +57,37 @@ def test_other_optima(command):
 
 
 def test_pairs_never_compared(command):
-    assert "costs nothing: 1 of 3" in command("consensus partial.csv --unranked unknown").out
-    assert "never compared" not in command("consensus partial.csv --unranked last").out
+    done = command("consensus partial.csv --unranked unknown --json")
+    assert (done.status, done.json["optimal"], done.json["status"]) == (0, False, "estimated")
+    assert "an estimate: 1 of the 3 pairs never met" in done.json["notes"][0]
+    assert "proved" not in command("consensus partial.csv --unranked unknown").out
+    assert "never met" not in command("consensus partial.csv --unranked last").out
+
+
+@pytest.mark.parametrize("flags", ["--method kemeny", "--certify proof.json", "--center a,b,c"])
+def test_the_raw_counts_are_solved_when_asked_for(command, flags):
+    done = command(f"consensus partial.csv --unranked unknown {flags}")
+    assert "cost 0, proved optimal" in done.out
+    assert "1 of the 3 pairs never met; this order takes the counts as they are" in done.out
+
+
+def test_only_the_default_has_a_time_limit(command, hard, monkeypatch):
+    monkeypatch.setattr("rankwise.cli.consensus.TIME_LIMIT", 0.0)
+    done = command("consensus hard.soc --json")
+    assert (done.status, done.json["status"]) == (3, "time_limit")
+    assert done.json["lower_bound"] < done.json["cost"]
+    assert command("consensus --example --method kemeny --ties-time-limit 0").status == 0
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+@pytest.mark.parametrize(
+    "line", ["consensus votes.csv -o", "consensus votes.csv --certify", "report votes.csv -o"]
+)
+def test_a_failed_write_still_prints_the_result(command, line):
+    done = command(line, "/dev/full")
+    assert done.status == 1
+    assert "1  tea" in done.out
+    assert done.err.endswith("error: /dev/full: No space left on device\n")
 
 
 def test_other_optima_left_unsettled(command):
@@ -131,14 +163,14 @@ def test_runs_are_written_back_as_a_run(command):
 
 
 def test_ctrl_c_between_groups_keeps_the_finished_ones(command, monkeypatch):
-    results = [rw.kemeny(rw.io.load("runs").groups["7"])]
+    results = [rw.rank(rw.io.load("runs").groups["7"])]
 
     def once(*_, **__):
         if not results:
             raise KeyboardInterrupt
         return results.pop()
 
-    monkeypatch.setattr(rw, "kemeny", once)
+    monkeypatch.setattr(rw, "rank", once)
     done = command("consensus runs -o fused.run")
     assert (done.status, done.out) == (130, "7 Q0 d1 1 2 rankwise\n7 Q0 d2 2 1 rankwise\n")
     assert "1 group not reached" in done.err
@@ -160,6 +192,6 @@ def test_ctrl_c_between_groups_keeps_the_finished_ones(command, monkeypatch):
     ],
 )
 def test_real_files(command, data_dir, name, flags, cost):
-    done = command(f"consensus --ties-time-limit 0 {flags}", data_dir / name)
+    done = command(f"consensus --method kemeny --ties-time-limit 0 {flags}", data_dir / name)
     assert done.status == 0, done.err
     assert f"cost {cost:,}, proved optimal" in done.out

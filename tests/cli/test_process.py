@@ -73,6 +73,25 @@ def test_ctrl_c_prints_the_best_order_so_far(hard, name):
     assert not Path("report.html").exists()
 
 
+@posix
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
+def test_other_signals_write_the_best_order_so_far(hard, name):
+    number, before = getattr(signal, name), set(os.listdir())
+    process = start(
+        "consensus hard.soc --progress --n-jobs 1 -o best.json",
+        env={**os.environ, "TTY_COMPATIBLE": "1", "TERM": "xterm"},
+        preexec_fn=lambda: signal.signal(number, signal.SIG_DFL),
+    )
+    progress = b""
+    while b"lower bound" not in progress and (part := os.read(process.stderr.fileno(), 4096)):
+        progress += part
+    process.send_signal(number)
+    process.communicate()
+    found = json.loads(Path("best.json").read_text())
+    assert (process.returncode, found["status"], len(found["order"])) == (130, "interrupted", 150)
+    assert set(os.listdir()) - before == {"best.json"}
+
+
 def test_a_preflib_file_loads_no_heavy_library():
     rw.write(rw.read("votes.csv"), "votes.soc")
     script = "import sys, rankwise.cli.main as cli; cli.run(['consensus', 'votes.soc']); print(*sys.modules)"

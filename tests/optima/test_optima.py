@@ -10,7 +10,13 @@ from hypothesis import given
 
 import rankwise as rw
 from oracles import SUSHI, ballots, brute_force, profiles, uniform
-from rankwise.consensus.optima import is_unique
+from rankwise._job import Job
+from rankwise.consensus import result
+from rankwise.data.pairwise import counts_of
+
+
+def is_unique(pairs, order, seconds):
+    return result.is_unique(counts_of(pairs), list(order), Job(2, seconds))
 
 
 def check_against(data, expected, limits=(0, 1, 3, 50_000)):
@@ -111,14 +117,14 @@ def test_a_cycle_has_three_optima():
     assert ["".join(order) for order in optima.orders] == ["ABCD", "BCAD", "CABD"]
     assert optima.ranks.tolist() == [[1, 2, 3, 4], [3, 1, 2, 4], [2, 3, 1, 4]]
     assert optima.complete and optima.open_places == [(1, 3)]
-    assert str(optima).endswith("cost 4, 3 optimal orders\nthey differ within places 1-3")
-    assert "more than 2 optimal orders" in str(rw.kemeny_all(ballots("ABC", "BCA", "CAB"), limit=2))
+    assert str(optima).endswith("3 orders have this cost, and differ in places 1-3")
+    assert "at least 2 orders have this cost" in str(rw.kemeny_all(ballots("ABC", "BCA", "CAB"), limit=2))
 
 
 def test_one_optimum():
     optima = rw.kemeny_all(SUSHI)
     assert optima.orders == [(7, 2, 5, 10, 1, 4, 3, 8, 6, 9)]
-    assert optima.summary() == ["cost 76,948, the only optimal order"]
+    assert optima.summary() == ["cost 76,948, proved optimal", "no other order is as good"]
 
 
 def test_labels_that_are_tuples_stay_whole():

@@ -13,7 +13,19 @@ import rankwise as rw
 # A layer imports only from those before it. docs/architecture.md describes them.
 LAYERS = [
     *("_core", "_types", "_lazy", "_errors", "_options", "_display", "_job"),
-    *("data", "datasets", "distances", "embeddings", "consensus", "buckets", "models", "rules", "stats"),
+    *(
+        "data",
+        "_results",
+        "datasets",
+        "distances",
+        "embeddings",
+        "consensus",
+        "buckets",
+        "models",
+        "rules",
+        "stats",
+        "standings",
+    ),
     *("io", "learn", "plot", "report"),
     *("__init__", "cli", "__main__"),
 ]

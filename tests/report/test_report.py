@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 import rankwise as rw
-from rankwise.report import build, build_report, figures, write_report
+from rankwise.report import build_report, figures, write_report
 
-SECTIONS = ["consensus", "optima", "intervals", "tiers", "pairs", "coverage", "rules"]
+SECTIONS = ["answer", "ranking", "method", "pairs", "rules"]
 
 
 class Page(HTMLParser):
@@ -52,33 +52,54 @@ def test_the_numbers_on_the_page():
     report = build_report(votes, n_resamples=200)
     page, order = Page(report), report.consensus.order
     assert list(page.texts)[1:] == SECTIONS
-    assert sum(attributes.get("class") == "how" for _, attributes in page.tags) == len(SECTIONS)
-    assert "costs nothing: 2 of 6" in page.texts["consensus"]
-    assert "Cost 3, proved optimal" in page.texts["head"]
-    assert {row[1]: (row[3], row[4]) for row in page.rows["coverage"][1:]} == {
-        "a": ("5", "2"), "b": ("5", "2"), "c": ("3", "3"), "d": ("1", "1"),
-    }  # fmt: skip
+    assert "2 of the 6 pairs never met" in page.texts["method"]
+    assert "proved" not in report.html()
+    assert {row[1]: row[5] for row in page.rows["ranking"][1:]} == {
+        "a": "5",
+        "b": "5",
+        "c": "3",
+        "d provisional": "1",
+    }
     shares = {
         (order[i], order[j]): cell
         for i, row in enumerate(page.rows["pairs"][1:])
         for j, cell in enumerate(row[1:])
     }
     assert [shares[tuple(pair)] for pair in ("ab", "ba", "cd", "dc", "ad")] == ["60", "40", "100", "0", ""]
-    own = rw.stats.bootstrap(votes, n_resamples=200)
-    for _, item, _, places, first in page.rows["intervals"][1:]:
-        index, ends = votes.items.index(item), list(map(int, re.findall(r"\d+", places)))
-        assert [ends[0], ends[-1]] == own.intervals[index].tolist()
-        assert float(first.strip("<>%")) == pytest.approx(100 * own.p_first[index], abs=1)
-    borda = rw.compare(votes, ["borda"])["borda"]
     shown = next(row for row in page.rows["rules"] if row[0].startswith("Borda"))
-    assert shown[1:3] == [str(borda.excess), str(borda.distance)]
+    assert shown[1] == str(rw.compare(votes, ["borda"], consensus=order)["borda"].distance)
 
 
-def test_other_optima_and_tiers():
-    page = Page(build_report(rw.Rankings.from_orders([list("abcd"), list("acbd")])))
-    assert sorted(row[1:] for row in page.rows["optima"][1:]) == [["b", "2\u20133"], ["c", "2\u20133"]]
-    assert "1 equally good order" in page.texts["optima"]
-    assert re.search(r"Tier 1\s+a\s+Tier 2\s+(b c|c b)\s+Tier 3\s+d", page.texts["tiers"])
+def words(page, section):
+    return " ".join(page.texts[section].split())
+
+
+def is_green(page):
+    return any("firm" in attributes.get("class", "").split() for _, attributes in page.tags)
+
+
+def test_the_answer_comes_first():
+    votes = rw.Rankings.from_orders([list("abcd"), list("acbd")], weights=[20, 20])
+    page, found = Page(build_report(votes)), rw.rank(votes)
+    assert words(page, "answer").startswith("a is clearly first.")
+    assert "runner-up, b, by 40 to 0" in words(page, "answer")
+    assert [row[3:5] for row in page.rows["ranking"][1:]] == [
+        ["1", "1"],
+        ["2\u20133", "2"],
+        ["2\u20133", "2"],
+        ["4", "3"],
+    ]
+    assert found.tiers == (("a",), ("b", "c"), ("d",))
+    assert "Cost 20, proved optimal" in words(page, "method")
+    assert "1 equally good order" in words(page, "method")
+    assert is_green(page)
+
+
+@pytest.mark.parametrize("weights", [[1, 1], [8, 1], [500, 499]])
+def test_no_green_for_a_result_that_rests_on_little(weights):
+    page = Page(build_report(rw.Rankings.from_orders([list("abc"), list("cba")], weights=weights)))
+    assert "proved optimal" in words(page, "method")
+    assert not is_green(page)
 
 
 def test_names_stay_text_and_nothing_is_loaded():
@@ -99,7 +120,7 @@ def test_names_stay_text_and_nothing_is_loaded():
         attributes[name] for _, attributes in page.tags for name in ("href", "src") if name in attributes
     ]
     assert all(link.startswith(("#", "data:")) for link in links)
-    for section in SECTIONS[:-1]:
+    for section in ("ranking", "pairs"):
         assert all(name in page.texts[section] for name in [*names[:-1], r"\x1b[31m\u202e\ud800"])
     assert b"\x1b" not in report.html().encode()
     assert "<script" not in report._repr_html_()
@@ -109,17 +130,15 @@ def test_hard_data_say_what_is_not_proved():
     report = build_report(noisy(150, 25, 100), time_limit=0.1)
     page = Page(report)
     assert not report.consensus.optimal
-    assert "not proved" in page.texts["head"]
-    assert "No order goes against fewer" not in page.texts["head"]
-    assert "Not sought" in page.texts["optima"]
-    assert any("intervals" in line for line in report.caveats())
+    assert "not proved" in page.texts["answer"]
+    assert "No order goes against fewer" not in page.texts["method"]
+    assert not is_green(page)
 
 
 def test_no_item_is_dropped_from_a_long_page():
     votes = noisy(200, 5, 0.005)
     page = Page(build_report(votes, n_resamples=20))
-    for section in ("consensus", "intervals", "tiers", "coverage"):
-        assert all(item in page.texts[section] for item in votes.items)
+    assert [row[1] for row in page.rows["ranking"] if row[0] != "#"] == list(rw.rank(votes).order)
 
 
 def test_the_paths_paint_each_cell_its_own_shade():
@@ -145,16 +164,13 @@ def test_the_paths_paint_each_cell_its_own_shade():
 )
 def test_degenerate_data(data):
     page = Page(build_report(data, n_resamples=20))
-    assert len(page.rows["coverage"]) == data.n_items + 1
+    assert len(page.rows["ranking"]) == data.n_items + 1
     assert not re.search(r"\b(nan|inf|None)\b", " ".join(page.texts[section] for section in SECTIONS))
 
 
-def test_counts_are_resampled_only_if_known_to_be_independent(tmp_path):
+def test_the_page_names_its_file_but_no_folder(tmp_path):
     (log := tmp_path / "log.csv").write_text("winner,loser\na,b\nb,c\na,c\n")
-    assert build_report(rw.read(log)).intervals is None
-    assert build_report(rw.read(log), resample="comparisons").intervals.unit == "comparison"
     report = write_report(rw.io.load(log), tmp_path / "page.html")
-    assert report.intervals.unit == "comparison"
     assert (tmp_path / "page.html").read_text(encoding="utf-8") == report.html()
     assert "log.csv" in report.html()
     assert tmp_path.name not in report.html()
@@ -166,7 +182,7 @@ def test_the_page_is_the_same_at_any_n_jobs():
 
 
 def test_bad_input_is_refused_before_any_search(monkeypatch):
-    monkeypatch.setattr(build, "kemeny", None)
+    monkeypatch.setattr("rankwise.standings.rank.kemeny", None)
     votes = noisy(3, 3, 1)
     for options in ({"confidence": 2}, {"n_resamples": 0}, {"resample": "comparisons"}, {"time_limit": -1}):
         with pytest.raises(ValueError, match=next(iter(options))):

@@ -9,7 +9,7 @@ from scipy.optimize import linear_sum_assignment
 from scipy.stats import rankdata
 
 import rankwise as rw
-from oracles import all_orders, brute_force, profiles, uniform
+from oracles import all_compared, all_orders, brute_force, profiles, uniform
 from rankwise.rules import markov
 
 
@@ -28,7 +28,7 @@ def complete_or_last():
     return profiles().filter(lambda votes: votes.is_complete or votes.unranked == "last")
 
 
-@given(profiles())
+@given(profiles().filter(all_compared))
 def test_positional(votes):
     points = np.array([9.0, 5, 4, 4, 1, 0, -2])[: votes.n_items]
     totals, seen = np.zeros((2, votes.n_items))
@@ -40,7 +40,7 @@ def test_positional(votes):
     assert scores[seen > 0] == pytest.approx(totals[seen > 0] / seen[seen > 0] * votes.n_voters)
 
 
-@given(profiles())
+@given(profiles().filter(all_compared))
 def test_borda_is_the_same_from_pairs(votes):
     from_pairs = rw.aggregate(votes.pairwise(), "borda")
     assert rw.aggregate(votes, "borda").scores == pytest.approx(from_pairs.scores)
@@ -53,7 +53,7 @@ def test_reciprocal_ranks_give_nothing_to_unlisted_items():
     assert rw.aggregate(runs, "reciprocal_rank").scores == pytest.approx([1 / 61 + 1 / 62, 1 / 62, 1 / 61])
 
 
-@given(profiles())
+@given(profiles().filter(all_compared))
 def test_median_rank(votes):
     scores = rw.aggregate(votes, "median_rank").scores
     for score, column in zip(scores, np.repeat(places(votes), votes.weights, axis=0).T, strict=True):
@@ -71,7 +71,7 @@ def footrule_costs(votes):
     return np.tensordot(votes.weights, np.nan_to_num(gaps), 1)
 
 
-@given(profiles(max_items=6))
+@given(profiles(max_items=6).filter(all_compared))
 def test_footrule_is_exact_and_knows_if_it_is_unique(votes):
     result, costs, slots = rw.aggregate(votes, "footrule"), footrule_costs(votes), np.arange(votes.n_items)
     totals = costs[all_orders(votes.n_items), slots].sum(axis=1)
@@ -116,7 +116,7 @@ def chain(votes, method):
 
 
 @pytest.mark.parametrize("method", ["mc1", "mc2", "mc3", "mc4"])
-@given(profiles())
+@given(profiles().filter(all_compared))
 def test_markov_chains(method, votes):
     expected = np.linalg.matrix_power(chain(votes, method), 512)[0]
     assert rw.aggregate(votes, method).scores == pytest.approx(expected, rel=1e-9)
@@ -144,7 +144,7 @@ def test_rank_centrality_agrees_with_choix():
     assert np.log(scores) - np.log(scores).mean() == pytest.approx(choix.rank_centrality(8, battles))
 
 
-@given(profiles(min_items=2))
+@given(profiles(min_items=2).filter(all_compared))
 def test_hodge_rank_is_least_squares(votes):
     pairs, eye = votes.pairwise(), np.eye(votes.n_items)
     first, second = np.triu_indices(votes.n_items, 1)
@@ -170,7 +170,7 @@ def assert_follows_widest_paths(data):
     assert result.tie_broken == (beats.sum() < data.n_items * (data.n_items - 1) // 2)
 
 
-@given(profiles())
+@given(profiles().filter(all_compared))
 def test_schulze(votes):
     assert_follows_widest_paths(votes)
 
@@ -188,7 +188,7 @@ def is_stack(margins, order):
     return all(width[i, j] >= inside[j, i] for i, j in combinations(range(len(order)), 2))
 
 
-@given(profiles(max_items=5))
+@given(profiles(max_items=5).filter(all_compared))
 def test_ranked_pairs(votes):
     margins, result = votes.pairwise().margins, rw.aggregate(votes, "ranked_pairs")
     stacks = [order for order in permutations(range(votes.n_items)) if is_stack(margins, order)]
@@ -204,13 +204,13 @@ def test_ranked_pairs_over_several_words():
 @pytest.mark.parametrize(
     "method", ["kemeny", "copeland", "schulze", "ranked_pairs", "quicksort", "local_kemeny", "mc4"]
 )
-@given(profiles())
+@given(profiles().filter(all_compared))
 def test_a_condorcet_winner_is_first(method, votes):
     winner = rw.stats.condorcet_winner(votes)
     assert winner is None or rw.aggregate(votes, method).order[0] == winner
 
 
-@given(profiles())
+@given(profiles().filter(all_compared))
 def test_local_kemenization_leaves_no_swap_that_gains(votes):
     start = votes.items[::-1]
     result = rw.aggregate(votes, "local_kemeny", start=start)
@@ -218,14 +218,14 @@ def test_local_kemenization_leaves_no_swap_that_gains(votes):
     assert result.cost <= votes.pairwise().cost(start)
 
 
-@given(profiles(max_items=6))
+@given(profiles(max_items=6).filter(all_compared))
 def test_the_kemeny_rule_knows_if_it_is_unique(votes):
     cost, optima = brute_force(votes.pairwise().wins)
     result = rw.aggregate(votes, "kemeny")
     assert (result.cost, result.tie_broken) == (cost, len(optima) > 1)
 
 
-@given(profiles(ties=False, gaps=False))
+@given(profiles(ties=False, gaps=False).filter(all_compared))
 def test_the_footrule_consensus_is_within_a_factor_two(votes):
     assert rw.aggregate(votes, "footrule").cost <= 2 * rw.kemeny(votes).cost
 

@@ -39,7 +39,7 @@ _GROUPS = {
     },
     "Certificate.from_json": lambda d: {"text": d.certificate.to_json()},
     "verify": lambda d: {"certificate": d.certificate, "data": d.votes},
-    "kemeny kemeny_all compare": lambda d: {"data": d.votes},
+    "kemeny kemeny_all compare rank": lambda d: {"data": d.votes},
     "ball_size": lambda d: {"n_items": d.n_items, "radius": d.n_items},
     "distance_bound stats.risk stats.per_pair_risk": lambda d: {"data": d.votes, "order": d.order},
     "aggregate": lambda d: {"data": d.votes, "method": "borda"},

@@ -1,7 +1,7 @@
 from typing import Any, final
 
 from rankwise._job import Job
-from rankwise._types import Ints
+from rankwise._types import Floats, Ints
 
 __all__ = ["Found", "distance_bound", "solve"]
 
@@ -14,6 +14,8 @@ class Found:
     @property
     def bound(self) -> int: ...
     @property
+    def unique(self) -> bool | None: ...
+    @property
     def effort(self) -> tuple[int, int, int]: ...
     @property
     def proof(self) -> list[dict[str, Any]] | None: ...
@@ -24,6 +26,8 @@ def solve(
     wins: Ints,
     job: Job,
     *,
+    by_label: list[int],
+    draws: bool | Floats,
     tolerance: int,
     seed: int,
     center: list[int] | None = None,

@@ -2,16 +2,16 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from itertools import accumulate
 from typing import Any
 
 import numpy as np
 
 from rankwise._core import buckets as core
-from rankwise._display import Tabular, count
+from rankwise._display import count
 from rankwise._job import Job, Run, steps
 from rankwise._options import seed_of, whole
+from rankwise._results import Result, result
 from rankwise._types import Array, Floats, RandomState
 from rankwise.buckets.bounds import rademacher_bound
 from rankwise.buckets.shape import Shape, check_shape, kappa, shape_text
@@ -28,8 +28,8 @@ BLOCK_CELLS = 1 << 20
 """Cells of one working array: more makes fewer calls, fewer need less memory and answer Ctrl-C sooner."""
 
 
-@dataclass(frozen=True, repr=False)
-class Rademacher(Tabular):
+@result
+class Rademacher(Result):
     """A Monte Carlo estimate of the Rademacher average of one shape."""
 
     shape: Shape

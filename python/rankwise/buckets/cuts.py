@@ -2,8 +2,7 @@
 
 import math
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
 from decimal import Context, Decimal
 from functools import cache, cached_property
 from itertools import accumulate, pairwise
@@ -12,14 +11,16 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rankwise._core import buckets as core
-from rankwise._display import Tabular, count
+from rankwise._display import count
 from rankwise._job import Run, steps
 from rankwise._options import real
-from rankwise._types import Array, Floats, Ints, Label
+from rankwise._results import Result, result
+from rankwise._types import Array, Floats, Ints, Label, OrderLike
 from rankwise.buckets.objective import Objective, distortion_objective, limited_pairs
 from rankwise.buckets.order import BucketOrder
 from rankwise.buckets.shape import Shape, check_cap, dimension, dimension_column, shape_text
 from rankwise.consensus.kemeny import kemeny
+from rankwise.consensus.result import Consensus
 from rankwise.data.inputs import Data
 from rankwise.data.labels import frozen, positions
 from rankwise.data.pairwise import Pairwise
@@ -52,21 +53,26 @@ class Start(NamedTuple):
     positions: list[int]
     proved: bool | None
     """Whether it is a proved Kemeny consensus; None if the user gave it."""
+    unique: bool | None
+    """Whether it is the only Kemeny consensus; None if that is not known."""
 
     def notes(self) -> list[str]:
-        return ["the consensus is not proved optimal (time limit reached)"] if self.proved is False else []
+        if self.proved is False:
+            return ["the consensus is not proved optimal (time limit reached)"]
+        return ["the consensus is one of several that are equally good; others may cut differently"] * (
+            self.unique is False
+        )
 
 
-def starting_order(pairs: Pairwise, consensus: Any, run: Run, progress: bool | None) -> Start:
+def starting_order(pairs: Pairwise, consensus: OrderLike | None, run: Run, progress: bool | None) -> Start:
     """The user's order, or else the Kemeny consensus as found in the time that ``run`` has left."""
     proved = None
     if consensus is None:
-        seconds = run.job().seconds
-        limit = None if seconds is None else max(seconds, 0)
-        consensus = kemeny(pairs, time_limit=limit, n_jobs=run.threads, progress=progress)
+        consensus = kemeny(pairs, time_limit=run.left(), n_jobs=run.threads, progress=progress)
         proved = consensus.optimal
-    places = positions(getattr(consensus, "order", consensus), pairs.items, "consensus")
-    return Start(tuple(pairs.items[place] for place in places), places, proved)
+    places = positions(consensus, pairs.items, "consensus")
+    unique = consensus.unique if isinstance(consensus, Consensus) else None
+    return Start(tuple(pairs.items[place] for place in places), places, proved, unique)
 
 
 def _efficient(
@@ -113,8 +119,8 @@ class Cut(NamedTuple):
         return self.order.dimension
 
 
-@dataclass(frozen=True, repr=False, eq=False)
-class Frontier(Tabular):
+@result
+class Frontier(Result):
     """The efficient cuts of an order, as a sequence of `Cut` by rising dimension and falling distortion."""
 
     distortions: Floats
@@ -133,6 +139,11 @@ class Frontier(Tabular):
     def consensus_optimal(self) -> bool | None:
         """Whether `consensus` is a proved Kemeny consensus; None if it was given."""
         return self._start.proved
+
+    @property
+    def consensus_unique(self) -> bool | None:
+        """False if `consensus` is one of several Kemeny consensuses; None if that is not known."""
+        return self._start.unique
 
     def _shape(self, index: int) -> Shape:
         return tuple(self._sizes[self._offsets[index] : self._offsets[index + 1]].tolist())
@@ -191,7 +202,7 @@ class Frontier(Tabular):
 def frontier(
     data: Data,
     *,
-    consensus: Iterable[Label] | None = None,
+    consensus: OrderLike | None = None,
     max_dimension: float | None = None,
     time_limit: float | None = None,
     n_jobs: int | None = None,
@@ -206,7 +217,7 @@ def frontier(
     ----------
     data : Rankings or Pairwise
         At most 500 items.
-    consensus : list, optional
+    consensus : list or result, optional
         The order to cut, best first; by default ``rankwise.kemeny(data).order``.
     max_dimension : int, optional
         Leave out the cuts of higher dimension.

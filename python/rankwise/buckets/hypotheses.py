@@ -1,14 +1,13 @@
 """Tests of what a bucket order leaves open: uniformity inside buckets, independence between them (6.2.4)."""
 
 import math
-from dataclasses import dataclass
 from itertools import combinations
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from rankwise._display import Tabular
 from rankwise._options import seed_of, whole
+from rankwise._results import Result, result
 from rankwise._types import Floats, Ints, RandomState
 from rankwise.buckets.complexity import counted_voters
 from rankwise.buckets.coupling import marginals, strict_ranks
@@ -33,8 +32,8 @@ class Outcome(NamedTuple):
     p_value: float
 
 
-@dataclass(frozen=True, repr=False)
-class MarginalTests(Tabular):
+@result
+class MarginalTests(Result):
     """One test for each bucket, or each pair of buckets, of two or more items."""
 
     hypothesis: str

@@ -1,20 +1,19 @@
 """`agglomerate`: merging neighbouring buckets of the consensus, bottom up (thesis, 6.6 A)."""
 
 import math
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from functools import cached_property
-from typing import Any, Literal, NamedTuple
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
 
 import numpy as np
 
-from rankwise._display import Tabular, count
+from rankwise._display import count
 from rankwise._job import Run
 from rankwise._options import real, whole
-from rankwise._types import Label
+from rankwise._results import result
+from rankwise._types import Label, OrderLike
 from rankwise.buckets.cuts import Cut, Start, starting_order
 from rankwise.buckets.objective import Objective, distortion_objective, limited_pairs
-from rankwise.buckets.order import BucketOrder
+from rankwise.buckets.order import BucketOrder, Tiered
 from rankwise.buckets.shape import check_cap
 from rankwise.data.inputs import Data
 
@@ -43,8 +42,13 @@ class Merge(NamedTuple):
     """Whether another merge would have saved as much."""
 
 
-@dataclass(frozen=True, repr=False)
-class Agglomeration(Tabular):
+def _after(consensus: tuple[Label, ...], path: tuple[Merge, ...], done: int) -> BucketOrder:
+    ends = sorted([0, *(merge.middle for merge in path[done:]), len(consensus)])
+    return BucketOrder.cut(consensus, np.diff(ends))
+
+
+@result
+class Agglomeration(Tiered):
     """Where the agglomerative algorithm stopped, and every merge before and after that point."""
 
     path: tuple[Merge, ...]
@@ -67,6 +71,11 @@ class Agglomeration(Tabular):
         return self._start.proved
 
     @property
+    def consensus_unique(self) -> bool | None:
+        """False if `consensus` is one of several Kemeny consensuses; None if that is not known."""
+        return self._start.unique
+
+    @property
     def merges(self) -> tuple[Merge, ...]:
         """The merges that were made."""
         return self.path[: self.n_merges]
@@ -74,20 +83,12 @@ class Agglomeration(Tabular):
     def after(self, n_merges: int) -> Cut:
         """The bucket order and its distortion after this many merges of `path`."""
         done = whole(n_merges, "n_merges", most=len(self.path))
-        ends = sorted([0, *(merge.middle for merge in self.path[done:]), len(self.consensus)])
-        order = BucketOrder.cut(self.consensus, np.diff(ends))
+        order = _after(self.consensus, self.path, done)
         return Cut(order, self.path[done - 1].distortion if done else self.initial_distortion)
-
-    @cached_property
-    def order(self) -> BucketOrder:
-        return self.after(self.n_merges).order
 
     @property
     def distortion(self) -> float:
         return self.merges[-1].distortion if self.n_merges else self.initial_distortion
-
-    def to_dict(self) -> dict[str, list[Any]]:
-        return self.order.to_dict()
 
     def summary(self) -> list[str]:
         lines = [f"{self.order.summary()[0]}, distortion {self.distortion:,.6g}"]
@@ -120,7 +121,7 @@ def agglomerate(
     *,
     max_dimension: float | None = None,
     tolerance: float = 0,
-    consensus: Iterable[Label] | None = None,
+    consensus: OrderLike | None = None,
     time_limit: float | None = None,
     n_jobs: int | None = None,
     progress: bool | None = None,
@@ -159,4 +160,4 @@ def agglomerate(
     stopped: Reason = (
         "tolerance" if left <= enough else "max_dimension" if done < len(path) - 1 else "two_buckets"
     )
-    return Agglomeration(path, done, stopped, initial, start)
+    return Agglomeration(pairs.items, _after(start.labels, path, done), path, done, stopped, initial, start)

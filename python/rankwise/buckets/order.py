@@ -10,9 +10,10 @@ from typing import Any, Self, TypeAlias
 import numpy as np
 
 from rankwise._display import Tabular, count
-from rankwise._types import Ints, Label
+from rankwise._results import Ordered, result
+from rankwise._types import Ints, Label, OrderLike
 from rankwise.buckets.shape import Shape, check_shape, dimension, dimension_text, kappa, shape_text
-from rankwise.data.labels import as_list, check_items, frozen, positions, ranks_of, sort_labels
+from rankwise.data.labels import as_list, check_items, frozen, order_of, positions, ranks_of, sort_labels
 from rankwise.data.pairwise import Pairwise
 from rankwise.data.rankings import Rankings
 
@@ -73,7 +74,7 @@ class BucketOrder(Tabular):
         return cls._of(buckets)
 
     @classmethod
-    def cut(cls, order: Iterable[Label], shape: Iterable[int]) -> Self:
+    def cut(cls, order: OrderLike, shape: Iterable[int]) -> Self:
         """Cut a list of items, best first, into buckets of the given sizes (6.16).
 
         Examples
@@ -82,7 +83,7 @@ class BucketOrder(Tabular):
         >>> rw.buckets.BucketOrder.cut(["c", "a", "b"], (1, 2)).buckets
         (('c',), ('a', 'b'))
         """
-        labels = check_items(as_list(order, "order"))
+        labels = check_items(order_of(order, "order"))
         ends = accumulate(check_shape(shape, len(labels)), initial=0)
         return cls._of(labels[start:end] for start, end in pairwise(ends))
 
@@ -147,7 +148,7 @@ class BucketOrder(Tabular):
         if isinstance(consensus, Rankings | Pairwise):
             levels = self._levels(consensus.items)
             return not (consensus.pairwise().margins[levels[:, None] < levels] < 0).any()
-        places = ranks_of(positions(getattr(consensus, "order", consensus), self.items, "the consensus"))
+        places = ranks_of(positions(consensus, self.items, "the consensus"))
         return bool((np.diff(self._levels(self.items)[np.argsort(places)]) >= 0).all())
 
     def __iter__(self) -> Iterator[tuple[Label, ...]]:
@@ -174,6 +175,19 @@ class BucketOrder(Tabular):
     def summary(self) -> list[str]:
         sizes = f"{count(self.n_buckets, 'bucket')} of shape {shape_text(self.shape)}"
         return [f"{sizes}, dimension {dimension_text(self.shape)}"]
+
+
+@result
+class Tiered(Ordered[BucketOrder]):
+    """A result whose `order` is a bucket order."""
+
+    @cached_property
+    def ranks(self) -> Ints:
+        """The place of each of `items`, from 1; a bucket's items share the best of theirs."""
+        return self.order.ranks(self.items)
+
+    def to_dict(self) -> dict[str, list[Any]]:
+        return self.order.to_dict()
 
 
 Buckets: TypeAlias = BucketOrder | Iterable[Any]

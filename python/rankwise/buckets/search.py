@@ -1,16 +1,24 @@
 """`best` and `tiers`: exact searches over all bucket orders."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
-from functools import cached_property
+from collections.abc import Callable, Iterable
+from dataclasses import field, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from rankwise._core import buckets as core
-from rankwise._display import Tabular
-from rankwise._job import Interrupted, Job, Run, threads
+from rankwise._job import Job, Run, threads
 from rankwise._options import real, whole
+from rankwise._results import (
+    CUT_SHORT,
+    Search,
+    deliver,
+    describe_gap,
+    ended,
+    result,
+    so_far,
+)
 from rankwise._types import Ints, Label
 from rankwise.buckets.objective import (
     Objective,
@@ -19,59 +27,36 @@ from rankwise.buckets.objective import (
     limited_pairs,
     tie_objective,
 )
-from rankwise.buckets.order import BucketOrder
+from rankwise.buckets.order import BucketOrder, Tiered
 from rankwise.buckets.shape import Shape, check_shape
-from rankwise.consensus.result import Status
 from rankwise.data.arrays import numeric
-from rankwise.data.inputs import Data
+from rankwise.data.inputs import Data, split_idle
+from rankwise.data.pairwise import Pairwise
 
 MAX_BATCH_ITEMS = 100
 """The most items in one problem of `batch_tiers`, which has no time limit."""
 
 
 def _describe(name: str, bound: float, cost: float) -> str:
-    return f"{name} {cost:,.10g}, lower bound {bound:,.10g}, gap {(cost - bound) / (cost or 1):.3%}"
+    return describe_gap(bound, cost, name, "{:,.10g}".format)
 
 
-@dataclass(frozen=True, repr=False)
-class Tiering(Tabular):
-    """The best bucket order that a search found, and what it proved."""
+@result
+class Tiering(Search[BucketOrder], Tiered):
+    """The best bucket order that a search found, and what it proved.
 
-    order: BucketOrder
+    `cost` is what was minimised: the distortion for `best`; (6.9) or the cost with ties for `tiers`.
+    Items that were compared with none come last, and the search covers only such orders.
+    """
+
     distortion: float
     """The order's Kendall distortion (6.7)."""
-    cost: float
-    """What the search minimised: the distortion for `best`; (6.9) or the cost with ties for `tiers`."""
-    lower_bound: float
-    """No bucket order that the search covers costs less."""
-    status: Status
-    """Why the search ended."""
     unique: bool | None
     """False if another bucket order is known to cost the same, True if none can, None if that is not known.
     It is always known for up to 10 items."""
     tolerance: float
     """0 if the costs were exact; else the margin within which `optimal` and `unique` hold."""
-    items: tuple[Label, ...]
-    """The labels that `ranks` is aligned with."""
     seconds: float = field(compare=False)
-
-    @property
-    def optimal(self) -> bool:
-        """Whether it is proved that no bucket order costs less, by more than `tolerance`."""
-        return self.status == "optimal"
-
-    @property
-    def gap(self) -> float:
-        """The share of the cost that a better bucket order might still save."""
-        return (self.cost - self.lower_bound) / (self.cost or 1)
-
-    @cached_property
-    def ranks(self) -> Ints:
-        """The place of each of `items`, from 1; a bucket's items share the best of theirs."""
-        return self.order.ranks(self.items)
-
-    def to_dict(self) -> dict[str, list[Any]]:
-        return self.order.to_dict()
 
     def summary(self) -> list[str]:
         lines = self.order.summary()
@@ -79,7 +64,7 @@ class Tiering(Tabular):
         if name == "cost":
             lines[0] += f", distortion {self.distortion:,.6g}"
         if not self.optimal:
-            reason = "interrupted" if self.status == "interrupted" else "time limit reached"
+            reason = CUT_SHORT[self.status]
             return [*lines, f"{_describe(name, self.lower_bound, self.cost)}: not proved ({reason})"]
         within = f" to within {self.tolerance:.2g}" if self.tolerance else ""
         tie = ["a tie was broken: another bucket order is as good"] if self.unique is False else []
@@ -99,20 +84,36 @@ def run_search(
     job = run.job(lambda bound, cost: _describe(name, value(bound), value(cost)))
     levels, cost, bound, unique, raised = core.solve(objective.costs, shape, n_buckets, objective.slack, job)
     proved = cost - bound <= objective.slack
-    result = Tiering(
+    found = Tiering(
         order=BucketOrder._from_levels(levels, items),
         distortion=distortion.of(np.array(levels)),
         cost=value(cost),
         lower_bound=value(bound),
-        status="optimal" if proved else "interrupted" if raised else "time_limit",
+        status=ended(proved, "optimal", raised),
         unique=unique if proved else None,
         tolerance=float(2 * objective.slack / objective.scale),
         items=items,
         seconds=run.elapsed,
     )
-    if raised is not None:
-        raise Interrupted(result) if isinstance(raised, KeyboardInterrupt) else raised
-    return result
+    return deliver(found, raised)
+
+
+def _with_idle(
+    pairs: Pairwise,
+    search: Callable[[], Tiering],
+    arrange: Callable[[BucketOrder], Any],
+    objective: Callable[[Pairwise], Objective],
+) -> Tiering:
+    """A search over the items that were compared, with the others put in by ``arrange``."""
+    found, raised = so_far(search)
+    if found.items != pairs.items:
+        ranks = (order := BucketOrder(arrange(found.order))).ranks(pairs.items)
+        cost, distortion = objective(pairs).of(ranks), distortion_objective(pairs).of(ranks)
+        bound = cost - (found.cost - found.lower_bound)
+        found = replace(
+            found, items=pairs.items, order=order, cost=cost, lower_bound=bound, distortion=distortion
+        )
+    return deliver(found, raised)
 
 
 def best(
@@ -168,8 +169,22 @@ def best(
         wanted = None if n_buckets is None else whole(n_buckets, "n_buckets", least=1, most=pairs.n_items)
         if sizes is not None and wanted is not None:
             raise ValueError("give shape or n_buckets, not both; a shape fixes the number of buckets")
-        objective = distortion_objective(pairs)
-        return run_search(run, pairs.items, objective, objective, sizes, wanted)
+        compared, _, idle = split_idle(pairs)
+        objective, n = distortion_objective(compared), compared.n_items
+        # The idle items take the last places of a shape. Without one, they add as few buckets as they can.
+        own = sizes and tuple(np.diff(np.unique(np.cumsum([0, *sizes]).clip(max=n))).tolist())
+        apart = max((wanted or 0) - n, 0)
+
+        def arrange(order: BucketOrder) -> Any:
+            return BucketOrder.cut(
+                [*order.items, *idle],
+                sizes or [*order.shape[:-1], order.shape[-1] + len(idle) - apart, *[1] * apart],
+            )
+
+        search = partial(
+            run_search, run, compared.items, objective, objective, own, wanted and wanted - apart
+        )
+        return _with_idle(pairs, search, arrange, distortion_objective)
 
 
 def tiers(
@@ -213,9 +228,13 @@ def tiers(
     price = None if tie_cost is None else real(tie_cost, "tie_cost", most=1000)
     with Run(n_jobs=n_jobs, time_limit=time_limit, progress=progress) as run:
         pairs = limited_pairs(data, "tiers", n_jobs=n_jobs)
-        distortion = distortion_objective(pairs)
-        objective = fit_objective(distortion) if price is None else tie_objective(pairs, price)
-        return run_search(run, pairs.items, distortion, objective)
+        compared, _, idle = split_idle(pairs)
+
+        def objective(some: Pairwise) -> Objective:
+            return fit_objective(distortion_objective(some)) if price is None else tie_objective(some, price)
+
+        search = partial(run_search, run, compared.items, distortion_objective(compared), objective(compared))
+        return _with_idle(pairs, search, lambda order: [*order, idle], objective)
 
 
 def batch_tiers(probabilities: Any, *, n_jobs: int | None = None) -> Ints:

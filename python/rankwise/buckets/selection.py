@@ -1,17 +1,17 @@
 """`select`: the shape whose distortion plus Rademacher penalty is least (thesis, 6.14 and 6.15)."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from rankwise._display import Tabular, count
+from rankwise._display import count
 from rankwise._job import Run, steps
 from rankwise._options import seed_of
-from rankwise._types import Label, RandomState
+from rankwise._results import result
+from rankwise._types import OrderLike, RandomState
 from rankwise.buckets.complexity import Rademacher, averages, check_sample
 from rankwise.buckets.cuts import best_cuts, starting_order
 from rankwise.buckets.objective import distortion_objective
-from rankwise.buckets.order import BucketOrder
+from rankwise.buckets.order import BucketOrder, Tiered
 from rankwise.buckets.search import run_search
 from rankwise.buckets.shape import Shape, check_cap, check_shapes, dimension, dimension_column, shape_text
 from rankwise.data.rankings import Rankings
@@ -44,16 +44,12 @@ class Candidate(NamedTuple):
         return self.distortion + self.penalty
 
 
-@dataclass(frozen=True, repr=False)
-class Selection(Tabular):
+@result
+class Selection(Tiered):
     """The candidates of a penalised choice, the chosen one first."""
 
     candidates: tuple[Candidate, ...]
     """By rising criterion, and at equal criterion by rising dimension."""
-
-    @property
-    def order(self) -> BucketOrder:
-        return self.candidates[0].order
 
     @property
     def shape(self) -> Shape:
@@ -117,7 +113,7 @@ def select(
     *,
     shapes: Iterable[Iterable[int]] | None = None,
     max_dimension: float | None = None,
-    consensus: Iterable[Label] | None = None,
+    consensus: OrderLike | None = None,
     n_draws: int = 200,
     random_state: RandomState = 0,
     time_limit: float | None = None,
@@ -185,4 +181,5 @@ def select(
         Candidate(order, value, average, proved)
         for (order, value, proved), average in zip(found, penalties, strict=True)
     ]
-    return Selection(tuple(sorted(candidates, key=lambda row: (row.criterion, row.dimension))))
+    candidates.sort(key=lambda row: (row.criterion, row.dimension))
+    return Selection(votes.items, candidates[0].order, tuple(candidates))

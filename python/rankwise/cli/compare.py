@@ -3,16 +3,17 @@
 from typing import Annotated
 
 import rankwise as rw
-from rankwise.cli.consensus import proof_fields
+from rankwise._results import so_far
 from rankwise.cli.declare import Flag
+from rankwise.cli.orders import proof_fields
 from rankwise.cli.output import Answer, Output
 from rankwise.cli.reading import Files, Reading, check_targets
-from rankwise.cli.search import RandomState, Search, answer_groups, so_far, status_of
+from rankwise.cli.search import RandomState, Search, answer_groups, status_of
 from rankwise.data.inputs import Data
 
 
 def _answer(data: Data, search: Search, methods: list[str] | None, seed: int) -> Answer:
-    found, interrupted = so_far(lambda: rw.compare(data, methods, random_state=seed, **search.keywords()))
+    found, raised = so_far(lambda: rw.compare(data, methods, random_state=seed, **search.keywords()))
     table, best = found.to_dict(), found.consensus
     whole = {**table, "order": [row.order for row in found.rows]}
     fields = {
@@ -21,8 +22,8 @@ def _answer(data: Data, search: Search, methods: list[str] | None, seed: int) ->
         "skipped": dict(found.skipped),
     }
     rows = {**table, "order": [" > ".join(map(str, order)) for order in whole["order"]]}
-    shown = best.to_dict() if interrupted and not found.rows else table
-    return Answer(shown, found.summary(), fields, status_of(best.optimal, interrupted), rows)
+    shown = best.to_dict() if raised and not found.rows else table
+    return Answer(shown, found.summary(), fields, status_of(best.optimal, bool(raised)), rows)
 
 
 def compare(

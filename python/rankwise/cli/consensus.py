@@ -1,25 +1,31 @@
 """``rankwise consensus``."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, Any
 
 from click import UsageError
 
 import rankwise as rw
 from rankwise._options import real
+from rankwise._results import so_far
 from rankwise.cli.declare import Flag
 from rankwise.cli.flags import flag
 from rankwise.cli.lists import numbers, order_of
-from rankwise.cli.output import Answer, Output, tell
+from rankwise.cli.orders import consensus_answer, rule_answer, standings_answer
+from rankwise.cli.output import Answer, Output, save, tell
 from rankwise.cli.reading import Files, Reading, check_targets, only_group
-from rankwise.cli.search import RandomState, Search, answer_groups, search_option, so_far, status_of
+from rankwise.cli.search import RandomState, Search, answer_groups, search_option
+from rankwise.consensus.optima import COUNTED_OPTIMA, Optima, kemeny_all
 from rankwise.consensus.result import Consensus
 from rankwise.data.counts import MAX_PAIRWISE_ITEMS
 from rankwise.data.inputs import Data
-from rankwise.io import write_text
-from rankwise.report.figures import unmet_pairs
-from rankwise.report.ties import Ties, find_ties
+from rankwise.data.pairwise import counts_of
+from rankwise.standings.rank import uneven_note
+from rankwise.stats.places import check_confidence
+
+TIME_LIMIT = 60.0
+"""Seconds for all groups, unless a limit or a method is given."""
 
 TIES_SECONDS = 2.0
 """The time for other optima, over all groups, beyond what it takes to find the first one again."""
@@ -63,9 +69,11 @@ class Rule:
     """The options of `rankwise.aggregate`."""
 
     method: Annotated[
-        str,
-        _rule("A rule, such as borda, copeland, schulze or mc4; `rankwise compare` runs them all.", "RULE"),
-    ] = "kemeny"
+        str | None,
+        _rule(
+            "kemeny for the raw counts and no time limit; or a rule such as borda, schulze or mc4.", "RULE"
+        ),
+    ] = None
     k: Annotated[
         int | None, _rule("The places of k_approval (2), or the offset of reciprocal_rank (60).", "N", "--k")
     ] = None
@@ -76,89 +84,78 @@ class Rule:
     damping: Annotated[float | None, _rule("For mc1 to mc4 (0.85).", "SHARE")] = None
     prior: Annotated[float | None, _rule("For plackett_luce and bradley_terry.", "WEIGHT")] = None
 
+    def options(self, data: Data, n_jobs: int | None, seed: int) -> dict[str, Any]:
+        """The rule's own keywords."""
+        return {
+            "k": self.k,
+            "points": None if self.points is None else numbers(self.points, float, "--points"),
+            "start": None if self.start is None else order_of(self.start, "--start", data, n_jobs, seed),
+            "damping": self.damping,
+            "prior": self.prior,
+        }
 
-def proof_fields(best: Consensus) -> dict[str, Any]:
-    """What JSON says about a consensus."""
-    names = ("order", "cost", "lower_bound", "optimal", "status", "gap", "tolerance")
-    return {name: getattr(best, name) for name in names}
+
+Confidence = Annotated[float, search_option("Of each item's plausible places.", metavar="SHARE")]
 
 
-def consensus_answer(best: Consensus, ties: Ties, interrupted: bool, notes: list[str]) -> Answer:
-    table, blank = best.to_dict(), [None] * len(best.order)
-    highest, lowest = zip(*ties.places, strict=True) if ties.settled else (blank, blank)
-    rows = {**table, "best": list(highest), "worst": list(lowest)}
-    if ties.unique is False:
-        places = ["" if first == last else f"{first}-{last}" for first, last in ties.places]
-        table = {"rank": table["rank"], "places": places, "item": table["item"]}
-    fields = {
-        "method": "kemeny",
-        **proof_fields(best),
-        "lower_bound_in_ball": best.lower_bound_in_ball,
-        "unique": ties.unique,
-        "places": ties.places or None,
-        "places_settled": ties.settled,
-        "seconds": best.seconds,
-    }
-    lines = [best.verdict, *ties.lines(), *notes]
-    return Answer(table, lines, fields, status_of(best.optimal, interrupted), rows)
+def _other_optima(
+    data: Data, best: Consensus, search: Search, exact: Exact, n_groups: int
+) -> tuple[Optima | None, BaseException | None]:
+    if not best.optimal or data.n_items > MAX_PAIRWISE_ITEMS:
+        return None, None
+    seconds = exact.ties_time_limit
+    if seconds is None:
+        left = math.inf if search.time_limit is None else max(search.time_limit - best.seconds, 0)
+        seconds = min(max(TIES_SECONDS / n_groups, 0.1) + 2 * best.seconds, left)
+    options = replace(search, time_limit=seconds).keywords()
+    return so_far(lambda: kemeny_all(data, limit=COUNTED_OPTIMA, consensus=best, **options))
 
 
 def _exact_answer(data: Data, search: Search, exact: Exact, seed: int, n_groups: int) -> Answer:
     center = None if exact.center is None else order_of(exact.center, "--center", data, search.n_jobs, seed)
     certify = exact.certify is not None
-    best, interrupted = so_far(
+    best, raised = so_far(
         lambda: rw.kemeny(
             data, center=center, radius=exact.radius, certify=certify, random_state=seed, **search.keywords()
         )
     )
-    notes = unmet_pairs(data)
+    notes, ties, failure = [], None, None
+    if not (counts := counts_of(data.pairwise())).balanced:
+        notes.append(uneven_note(counts))
     if exact.certify is not None and best.certificate is not None:
-        write_text(exact.certify, best.certificate.to_json())
-        notes.append(f"certificate written to {exact.certify}")
+        failure = save(exact.certify, best.certificate.to_json())
+        notes += [f"certificate written to {exact.certify}"] * (failure is None)
     elif certify:
         notes.append("no certificate was written: the proof is not complete")
-    ties = Ties()
-    if best.optimal and not interrupted:
-        seconds = exact.ties_time_limit
-        if seconds is None:
-            left = math.inf if search.time_limit is None else max(search.time_limit - best.seconds, 0)
-            seconds = min(max(TIES_SECONDS / n_groups, 0.1) + 2 * best.seconds, left)
-        ties, interrupted = so_far(lambda: find_ties(data, best, seconds, search.n_jobs, search.progress))
-    return consensus_answer(best, ties, interrupted, notes)
+    if raised is None:
+        ties, raised = _other_optima(data, best, search, exact, n_groups)
+    return replace(consensus_answer(best, ties, bool(raised), notes), failure=failure)
 
 
-def _rule_answer(data: Data, search: Search, rule: Rule, seed: int) -> Answer:
-    result = rw.aggregate(
-        data,
-        rule.method,
-        k=rule.k,
-        points=None if rule.points is None else numbers(rule.points, float, "--points"),
-        start=None if rule.start is None else order_of(rule.start, "--start", data, search.n_jobs, seed),
-        damping=rule.damping,
-        prior=rule.prior,
-        n_jobs=search.n_jobs,
-        progress=search.progress,
-        random_state=seed,
+def _default_answer(
+    data: Data, search: Search, exact: Exact, confidence: float, seed: int, n_groups: int
+) -> Answer:
+    found, raised = so_far(
+        lambda: rw.rank(data, confidence=confidence, random_state=seed, **search.keywords())
     )
-    table = result.to_dict()
-    fields = {
-        "method": result.method,
-        "order": result.order,
-        "cost": result.cost if data.n_items <= MAX_PAIRWISE_ITEMS else None,
-        "lower_bound": None,
-        "optimal": False,
-        "scores": [score if math.isfinite(score) else None for score in table["score"]],
-        "tie_broken": result.tie_broken,
-        "ties": result.ties,
-    }
-    return Answer(table, result.summary(), fields)
+    ties = None
+    if found.optimal and found.consensus is not None and raised is None:
+        ties, raised = _other_optima(data, found.consensus, search, exact, n_groups)
+    return standings_answer(found, ties, bool(raised), [])
+
+
+def _rule_answer(data: Data, search: Search, rule: Rule, method: str, seed: int) -> Answer:
+    options = rule.options(data, search.n_jobs, seed)
+    return rule_answer(rw.aggregate(data, method, **options, **search.keywords(), random_state=seed))
 
 
 def _refuse_unused(rule: Rule, exact: Exact, search: Search) -> None:
-    unused = vars(rule) if rule.method == "kemeny" else {**vars(exact), "time_limit": search.time_limit}
+    unused = (
+        vars(rule) if rule.method in (None, "kemeny") else {**vars(exact), "time_limit": search.time_limit}
+    )
     for name, value in unused.items():
         if value is not None and name != "method":
-            raise UsageError(f"{flag(name)} does not apply to --method {rule.method}")
+            raise UsageError(f"{flag(name)} does not apply to --method {rule.method or 'kemeny'}")
     if exact.ties_time_limit is not None:
         real(exact.ties_time_limit, "--ties-time-limit")
     if exact.certify == "-":
@@ -171,14 +168,16 @@ def consensus(
     output: Output,
     search: Search,
     exact: Exact,
+    confidence: Confidence = 0.95,
     random_state: RandomState = 0,
     rule: Rule,
     reading: Reading,
 ) -> int:
-    """Find the best order of the items, and prove it.
+    """Rank the items, and say how sure each place is.
 
-    The best order has the least cost: the number of pairwise preferences that it goes against.
-    Ctrl-C prints the best order so far.
+    Where every voter judged every pair, this is the proved order of least disagreement.
+    Otherwise the missing comparisons are estimated first. It stops after 60 seconds, or at Ctrl-C, with the
+    best order so far.
 
     \b
     Examples:
@@ -189,17 +188,26 @@ def consensus(
       rankwise consensus runs/ --unranked last --time-limit 60 -o fused.run
     """
     _refuse_unused(rule, exact, search)
+    check_confidence(confidence)
     check_targets([output.path, exact.certify], [*files, *filter(None, [exact.center, rule.start])])
     loaded = reading.load(files)
     if exact.certify is not None:
         only_group(loaded, "--certify")
     largest = max(data.n_items for data in loaded.groups.values())
-    if rule.method == "kemeny" and search.time_limit is None and largest > MANY_ITEMS:
+    method, n_groups = rule.method, len(loaded.groups)
+    # A LOLIB matrix poses a problem of ordering; it is no sample of voters.
+    if (exact.center, exact.radius, exact.certify) != (None,) * 3 or loaded.account.layout == "lolib":
+        method = method or "kemeny"
+    if method is None and search.time_limit is None:
+        search = replace(search, time_limit=TIME_LIMIT)
+    if method == "kemeny" and search.time_limit is None and largest > MANY_ITEMS:
         tell([f"{largest:,} items may take long to prove; --time-limit or Ctrl-C gives the best so far"])
 
     def solve(data: Data, share: Search) -> Answer:
-        if rule.method == "kemeny":
-            return _exact_answer(data, share, exact, random_state, len(loaded.groups))
-        return _rule_answer(data, share, rule, random_state)
+        if method is None:
+            return _default_answer(data, share, exact, confidence, random_state, n_groups)
+        if method == "kemeny":
+            return _exact_answer(data, share, exact, random_state, n_groups)
+        return _rule_answer(data, share, rule, method, random_state)
 
     return answer_groups(loaded, solve, search, output, orders=True)

@@ -19,6 +19,7 @@ from rankwise.cli.declare import Command
 from rankwise.cli.flags import as_flag, flag
 from rankwise.cli.output import Status, tell
 from rankwise.cli.report import report
+from rankwise.cli.signals import treat_as_ctrl_c
 from rankwise.cli.tiers import tiers
 from rankwise.cli.verify import verify
 
@@ -96,6 +97,7 @@ def main() -> NoReturn:
             setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    treat_as_ctrl_c()
     status = run(sys.argv[1:])
     # Output that could not be written was reported; Python would try again as it exits.
     with suppress(OSError):

@@ -12,6 +12,7 @@ from click import UsageError
 
 from rankwise._display import cell, plain, text_table
 from rankwise.cli.declare import Flag
+from rankwise.cli.signals import undisturbed
 from rankwise.io import Account, formats, write_text
 from rankwise.io.formats.trec import run_text
 
@@ -53,6 +54,18 @@ class Answer:
     status: Status = Status.DONE
     rows: dict[str, list[Any]] | None = None
     """What CSV holds, if more than the table."""
+    failure: OSError | None = None
+    """Why a file that goes with the result was not written. It is raised once the result is out."""
+
+
+def save(path: str, text: str) -> OSError | None:
+    """Write a file. An error is returned, so that the result can be printed before it is raised."""
+    try:
+        with undisturbed():
+            write_text(path, text)
+    except OSError as error:
+        return error
+    return None
 
 
 def tell(lines: Iterable[str]) -> None:
@@ -185,15 +198,14 @@ class Output:
             text = run_text({group: answer.fields["order"] for group, answer in answers.items()}, "rankwise")
         else:
             text = _grid_text(answers, noun, form)
-        if self.path is not None:
-            write_text(self.path, text)
-        elif form == "table":
-            sys.stdout.write(text)
-        else:
-            print_data(text)
+        failure = None if self.path is None else save(self.path, text)
+        if self.path is None or failure is not None:
+            (sys.stdout.write if form == "table" else print_data)(text)
         sys.stdout.flush()
         if self.path is not None or form not in ("table", "json"):
             for group, answer in answers.items():
                 tell(note if group is None else f"{noun} {group}: {note}" for note in answer.notes)
-        if self.path is not None:
+        if self.path is not None and failure is None:
             tell([f"wrote {self.path}"])
+        for error in filter(None, [failure, *(answer.failure for answer in answers.values())]):
+            raise error

@@ -1,15 +1,16 @@
 """``rankwise report``."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
-from rankwise._job import Interrupted
-from rankwise.cli.consensus import consensus_answer
+from rankwise._results import Interrupted
+from rankwise.cli.consensus import Confidence, Rule
 from rankwise.cli.declare import Flag
-from rankwise.cli.output import Output, Status, print_data, tell
+from rankwise.cli.orders import standings_answer
+from rankwise.cli.output import Output, Status, print_data, save, tell
 from rankwise.cli.reading import Files, Reading, check_targets, only_group
 from rankwise.cli.search import RandomState, Search, status_of
-from rankwise.io import write_text
-from rankwise.report.ties import Ties
+from rankwise.models.evidence import Resample
+from rankwise.standings.result import Standings
 
 
 def report(
@@ -19,25 +20,27 @@ def report(
         str, Flag("The page to write; - for standard output.", "--output", "-o", metavar="PATH")
     ] = "report.html",
     title: Annotated[str | None, Flag("By default, the file's name.", metavar="TEXT")] = None,
-    n_resamples: Annotated[int, Flag("Resamples for the rank intervals.", metavar="N")] = 1000,
-    confidence: Annotated[float, Flag("Of the rank intervals.", metavar="SHARE")] = 0.95,
+    n_resamples: Annotated[
+        int, Flag("For the places of a rule that does not go by majorities.", metavar="N")
+    ] = 200,
+    confidence: Confidence = 0.95,
     resample: Annotated[
-        Literal["voters", "ballots", "comparisons"] | None,
+        Resample | None,
         Flag(
-            "voters, ballots or comparisons. A matrix gets intervals only with comparisons, which takes "
-            "them as independent.",
+            "What one independent draw is: voters, ballots or comparisons. By default, what the data show.",
             metavar="UNIT",
         ),
     ] = None,
     search: Search,
     random_state: RandomState = 0,
+    rule: Rule,
     reading: Reading,
 ) -> int:
     """Write one HTML page that works offline and explains itself.
 
-    It shows the consensus and its proof, other optima, rank intervals, tiers, the pairwise heat map, each
-    item's coverage and how other rules differ. The searches share 30 seconds, or --time-limit, and the page
-    says what was left unproved.
+    It says who is ahead and how surely, and gives each item's plausible places, tier and evidence. Then come
+    the method and its proof, the pairwise heat map and how other rules differ. The searches share 30 seconds,
+    or --time-limit, and the page says what was left unfinished.
 
     \b
     Examples:
@@ -49,12 +52,19 @@ def report(
 
     check_targets([output], files)
     loaded = reading.load(files)
-    only_group(loaded, "report")
+    options = rule.options(only_group(loaded, "report"), search.n_jobs, random_state)
     tell(repr(loaded.account).split("\n"))
+
+    def print_order(found: Standings, interrupted: bool) -> None:
+        answer = standings_answer(found, None, interrupted, ["no report was written"])
+        Output().finish("table", {None: answer}, loaded.account)
+
     try:
         page = build_report(
             loaded,
             title=title,
+            method=rule.method,
+            method_options=options,
             n_resamples=n_resamples,
             confidence=confidence,
             resample=resample,
@@ -64,12 +74,12 @@ def report(
             random_state=random_state,
         )
     except Interrupted as stop:
-        answer = consensus_answer(stop.result, Ties(), True, ["no report was written"])
-        Output().finish("table", {None: answer}, loaded.account)
+        print_order(stop.result, True)
         return Status.INTERRUPTED
     if output == "-":
         print_data(page.html())
-    else:
-        write_text(output, page.html())
-    tell([page.consensus.verdict, *page.caveats(), *[f"wrote {output}"] * (output != "-")])
-    return status_of(page.consensus.optimal, False)
+    elif (failure := save(output, page.html())) is not None:
+        print_order(page.consensus, False)
+        raise failure
+    tell([page.consensus.notes[0], *page.caveats(), *[f"wrote {output}"] * (output != "-")])
+    return status_of(page.consensus.finished, False)

@@ -4,17 +4,15 @@ import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 from rankwise._display import count
-from rankwise._job import QUIET_SECONDS, Interrupted, threads
+from rankwise._job import QUIET_SECONDS, threads
 from rankwise._options import real
 from rankwise.cli.declare import Flag
 from rankwise.cli.output import Answer, Output, Status, tell
 from rankwise.data.inputs import Data
 from rankwise.io import Loaded
-
-_Result = TypeVar("_Result")
 
 
 def search_option(text: str, *names: str, metavar: str | None = None) -> Flag:
@@ -48,14 +46,6 @@ class Search:
 
     def keywords(self) -> dict[str, Any]:
         return dict(vars(self))
-
-
-def so_far(search: Callable[[], _Result]) -> tuple[_Result, bool]:
-    """The result of a search, or its best so far if Ctrl-C ended it; and whether it did."""
-    try:
-        return search(), False
-    except Interrupted as stop:
-        return stop.result, True
 
 
 def status_of(proved: bool, interrupted: bool) -> Status:

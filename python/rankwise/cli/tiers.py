@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 from click import UsageError
 
 import rankwise as rw
-from rankwise.cli.consensus import proof_fields
+from rankwise._results import so_far
 from rankwise.cli.declare import Flag
 from rankwise.cli.flags import flag
 from rankwise.cli.lists import numbers
+from rankwise.cli.orders import proof_fields
 from rankwise.cli.output import Answer, Output
 from rankwise.cli.reading import Files, Reading, check_targets
-from rankwise.cli.search import Search, answer_groups, so_far, status_of
+from rankwise.cli.search import Search, answer_groups, status_of
 from rankwise.data.inputs import Data
 
 if TYPE_CHECKING:
@@ -63,7 +64,7 @@ def _merged(data: Data, search: Search, wanted: Wanted) -> Answer:
 
     # Merging is quick, so a first pass refuses bad options and sizes before the long search.
     merge(data.items)
-    best, interrupted = so_far(lambda: rw.kemeny(data, **search.keywords()))
+    best, raised = so_far(lambda: rw.kemeny(data, **search.keywords()))
     found = merge(best.order)
     fields = {
         **_order_fields(found.order, found.distortion),
@@ -72,14 +73,14 @@ def _merged(data: Data, search: Search, wanted: Wanted) -> Answer:
         "consensus": proof_fields(best),
     }
     notes = [*found.summary(), f"merged greedily from the consensus: {best.verdict}"]
-    return Answer(found.to_dict(), notes, fields, status_of(best.optimal, interrupted))
+    return Answer(found.to_dict(), notes, fields, status_of(best.optimal, bool(raised)))
 
 
 def _answer(data: Data, search: Search, wanted: Wanted) -> Answer:
     if wanted.max_dimension is not None or wanted.tolerance is not None:
         return _merged(data, search, wanted)
     shape = None if wanted.shape is None else numbers(wanted.shape, int, "--shape")
-    found, interrupted = so_far(
+    found, raised = so_far(
         lambda: (
             rw.buckets.tiers(data, tie_cost=wanted.tie_cost, **search.keywords())
             if shape is None and wanted.buckets is None
@@ -91,7 +92,7 @@ def _answer(data: Data, search: Search, wanted: Wanted) -> Answer:
         **_order_fields(found.order, found.distortion),
         **{name: getattr(found, name) for name in names},
     }
-    return Answer(found.to_dict(), found.summary(), fields, status_of(found.optimal, interrupted))
+    return Answer(found.to_dict(), found.summary(), fields, status_of(found.optimal, bool(raised)))
 
 
 def tiers(*, files: Files = (), wanted: Wanted, output: Output, search: Search, reading: Reading) -> int:

@@ -1,17 +1,16 @@
 """How far any order can be from the Kemeny consensus (thesis, chapter 4)."""
 
 import math
-from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from rankwise._core import kemeny as core
-from rankwise._display import Tabular, count
+from rankwise._display import count
 from rankwise._options import whole
-from rankwise._types import Label
+from rankwise._results import Result, result
+from rankwise._types import OrderLike
 from rankwise.data.inputs import Data, as_pairwise
 from rankwise.data.labels import positions
 from rankwise.data.pairwise import counts_of
@@ -49,8 +48,8 @@ def ball_size(n_items: int, radius: int) -> int:
     return total
 
 
-@dataclass(frozen=True, repr=False)
-class DistanceBound(Tabular):
+@result
+class DistanceBound(Result):
     """Every Kemeny consensus lies within `radius` adjacent swaps of the order, and `radius` <= `k_min`."""
 
     cosine: float
@@ -78,7 +77,7 @@ class DistanceBound(Tabular):
         return [f"every Kemeny consensus is within {count(self.radius, 'swap')} of this order"]
 
 
-def distance_bound(data: Data, order: Iterable[Label]) -> DistanceBound:
+def distance_bound(data: Data, order: OrderLike) -> DistanceBound:
     """Bound the Kendall distance from ``order`` to every Kemeny consensus, without solving.
 
     Both radii are computed in integers.
@@ -86,7 +85,7 @@ def distance_bound(data: Data, order: Iterable[Label]) -> DistanceBound:
     Parameters
     ----------
     data : Rankings or Pairwise
-    order : list
+    order : list or result
         Every item once, best first.
 
     Examples

@@ -6,8 +6,6 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, Self
 
-import numpy as np
-
 from rankwise._core.ballots import TOLERANCE
 from rankwise._display import number
 from rankwise.consensus.checker import cost_and_bound, require
@@ -90,11 +88,10 @@ def _check(pairs: Pairwise, document: dict[str, Any]) -> int | float:
     require(
         document["data_sha256"] == _data_hash(pairs), "it was made for other data, or data read another way"
     )
-    scale = Fraction(*document["scale"])
-    require(scale > 0 and float(pairs.wins.sum()) * float(scale) < 2**62, "its scale is out of range")
-    wins = np.rint(pairs.wins * float(scale)).astype(np.int64)
-    if pairs.exact:
-        require((wins / float(scale) == pairs.wins).all(), "its scale does not make the counts whole")
+    counts, scale = counts_of(pairs), Fraction(*document["scale"])
+    # Any other scale would round the counts again, and could hide a difference of costs.
+    require(scale == counts.amounts.scale, "its scale is not the one that the data have")
+    wins = counts.matrix
     cost, bound = cost_and_bound(wins, document["order"], document["parts"])
     require(cost == document["cost"], "its order does not have the cost that it states")
     # Rounding to whole units moves a difference of two costs by at most one unit a pair.
@@ -104,7 +101,7 @@ def _check(pairs: Pairwise, document: dict[str, Any]) -> int | float:
         cost - bound <= allowed, f"its multipliers prove a bound of only {shown[0]} for a cost of {shown[1]}"
     )
     require(document["checksum"] == _checksum(document), "it was changed after it was made (wrong checksum)")
-    return cost if scale == 1 and pairs.exact else float(cost / scale)
+    return counts.value(cost)
 
 
 def verify(data: Data, certificate: Certificate) -> int | float:

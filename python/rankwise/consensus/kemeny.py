@@ -1,42 +1,43 @@
 """`kemeny`: the order that disagrees least with the voters."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 
 from rankwise._core import kemeny as core
 from rankwise._errors import InputError, Option
-from rankwise._job import Interrupted, Job, Run
+from rankwise._job import Job, Run
 from rankwise._options import seed_of, whole
-from rankwise._types import Label, RandomState
-from rankwise.consensus.result import Consensus, Effort, Status, describe_gap
+from rankwise._results import deliver, describe_gap, ended
+from rankwise._types import OrderLike, RandomState
+from rankwise.consensus.result import Consensus, Effort, is_unique
+from rankwise.data.counts import Counts
 from rankwise.data.inputs import Data, as_pairwise
-from rankwise.data.labels import positions
-from rankwise.data.pairwise import Pairwise, counts_of
+from rankwise.data.labels import label_order, positions
+from rankwise.data.pairwise import counts_of
 
 WIND_DOWN = 1e-8
 """Seconds per matrix cell kept back from a time limit, for costing the order and freeing memory."""
 
 
-def _progress_line(pairs: Pairwise) -> Callable[[int, int], str]:
+SETTLED_ITEMS = 16
+"""Up to this many items, looking for a second optimum is so quick that every solve does it."""
+
+
+def _progress_line(counts: Counts) -> Callable[[int, int], str]:
     """The core reports costs above what the minority of each pair makes unavoidable."""
-    units, value = counts_of(pairs).matrix, counts_of(pairs).value
-    unavoidable: list[int] = []
-
-    def describe(bound: int, cost: int) -> str:
-        if not unavoidable:
-            unavoidable.append(int(np.minimum(units, units.T).sum()) // 2)
-        return describe_gap(value(unavoidable[0] + bound), value(unavoidable[0] + cost))
-
-    return describe
+    value = counts.value
+    return lambda bound, cost: describe_gap(
+        value(counts.unavoidable + bound), value(counts.unavoidable + cost)
+    )
 
 
 def kemeny(
     data: Data,
     *,
     time_limit: float | None = None,
-    center: Iterable[Label] | None = None,
+    center: OrderLike | None = None,
     radius: int | None = None,
     certify: bool = False,
     n_jobs: int | None = None,
@@ -45,12 +46,15 @@ def kemeny(
 ) -> Consensus:
     """The Kemeny consensus: the order that goes against the least weight of comparisons, proved optimal.
 
+    Where the comparisons that it keeps leave a choice, the stronger item goes first. It takes the counts as
+    they are; where pairs met unequally often, `rank` gives the answer to believe.
+
     Parameters
     ----------
     data : Rankings or Pairwise
     time_limit : float, optional
         Seconds after which to return the best order so far, with a lower bound.
-    center : list, optional
+    center : list or result, optional
         An order of all the items to start from. It is returned unless another is strictly better.
     radius : int, optional
         Allow only orders at most this many adjacent swaps from ``center``.
@@ -84,10 +88,18 @@ def kemeny(
         if not isinstance(certify, bool | np.bool_):
             raise TypeError(f"certify must be True or False, not {certify!r}")
         pairs = as_pairwise(data, n_jobs)
-        units, value, slack = counts_of(pairs).matrix, counts_of(pairs).value, counts_of(pairs).slack
+        counts = counts_of(pairs)
+        units, value, slack = counts.matrix, counts.value, counts.slack
         start = None if center is None else positions(center, pairs.items, "center")
-        solve = partial(core.solve, units, tolerance=slack, seed=seed_of(random_state))
-        job = partial(run.job, _progress_line(pairs), reserve=WIND_DOWN * units.size)
+        solve = partial(
+            core.solve,
+            units,
+            by_label=label_order(pairs.items),
+            draws=counts.draws,
+            tolerance=slack,
+            seed=seed_of(random_state),
+        )
+        job = partial(run.job, _progress_line(counts), reserve=WIND_DOWN * units.size)
         if radius is not None:
             if start is None:
                 raise InputError(
@@ -105,10 +117,11 @@ def kemeny(
             rest = job() if found.raised is None else Job(1, 0.0)
             overall = solve(rest, center=found.order, first_better=True, certify=certify)
     order, cost, raised = found.order, found.cost, found.raised or overall.raised
-    status: Status = "interrupted" if raised else "time_limit"
-    certificate = None
+    status, certificate, unique = ended(False, "optimal", raised), None, None
     if cost - overall.bound <= slack and (overall.proof is not None or not certify):
-        status = "optimal"
+        status, unique = "optimal", overall.unique if overall.order == order else None
+        if unique is None and counts.n <= SETTLED_ITEMS:
+            unique = is_unique(counts, order, Job(1))
         if overall.proof is not None:
             from rankwise.consensus.certificate import Certificate
 
@@ -116,6 +129,7 @@ def kemeny(
     elif found is not overall and cost - found.bound <= slack:
         status = "optimal_in_ball"
     best = Consensus(
+        items=pairs.items,
         order=tuple(map(pairs.items.__getitem__, order)),
         cost=value(cost),
         lower_bound=value(overall.bound),
@@ -126,7 +140,7 @@ def kemeny(
         effort=Effort(*found.effort),
         seconds=run.elapsed,
         _pairs=pairs,
+        _evidently_unique=unique,
+        _threads=run.threads,
     )
-    if raised is not None:
-        raise Interrupted(best) if isinstance(raised, KeyboardInterrupt) else raised
-    return best
+    return deliver(best, raised)

@@ -1,57 +1,57 @@
 """`kemeny_all`: every optimal order, and the places that they leave open."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import field
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 
 from rankwise._core import optima as core
-from rankwise._display import Tabular, count, number
-from rankwise._job import Interrupted, Job, Run, steps, threads
+from rankwise._display import count, number
+from rankwise._job import Run, steps
 from rankwise._options import whole
-from rankwise._types import Array, Ints, Label
+from rankwise._results import CUT_SHORT, Search, deliver, ended, result, so_far
+from rankwise._types import Array, Ints, Label, OrderLike
+from rankwise.consensus.kemeny import kemeny
+from rankwise.consensus.result import as_consensus
+from rankwise.data.counts import check_pair_count
 from rankwise.data.inputs import Data, as_pairwise
 from rankwise.data.labels import frozen, positions
-from rankwise.data.pairwise import Pairwise, counts_of
-
-Status = Literal["complete", "limit", "time_limit", "interrupted", "precision"]
+from rankwise.data.pairwise import counts_of
 
 MAX_LIMIT = 1_000_000
 MAX_CELLS = 50_000_000
 """The most that ``limit`` times the number of items may be."""
 
-_REASONS = {
-    "time_limit": "time limit reached",
-    "interrupted": "interrupted",
-    "precision": "the weights have too many digits",
-}
+LISTED_STRETCHES = 12
+
+COUNTED_OPTIMA = 100
+"""The command and the report count optima up to here; the places cover all of them."""
 
 
-@dataclass(frozen=True, repr=False, eq=False)
-class Optima(Tabular):
-    """The optimal orders of one profile, and each item's places over all of them."""
+@result
+class Optima(Search[tuple[Label, ...]]):
+    """The optimal orders of one profile, and each item's places over all of them.
 
-    items: tuple[Label, ...]
-    """The labels that `best_ranks`, `worst_ranks` and the columns of `ranks` are aligned with."""
-    order: tuple[Label, ...]
-    """One optimum, best first; unless `optimal`, just the best order found."""
-    cost: int | float
-    lower_bound: int | float
-    """No order costs less."""
-    optimal: bool
-    """Whether `cost` is proved to be the least. If not, `orders` is empty and the places are `order`'s."""
+    `order` is one optimum; unless `optimal`, it is the best order found, `orders` is empty and the places
+    are its own. `status` says whether all optima are listed, there are more than ``limit``, or the search was
+    cut short.
+    """
+
     best_ranks: Ints
     """Each item's best place in any optimum, from 1, whether or not that optimum is listed."""
     worst_ranks: Ints
     """Each item's worst place in any optimum."""
     settled: bool
     """Whether the places are proved final. If not, optima reach them, and others may go further."""
-    status: Status
-    """Why the search ended: all optima are listed, there are more than ``limit``, or it was cut short."""
-    seconds: float
+    seconds: float = field(compare=False)
+    _proved: bool
     _listed: Array
+
+    @property
+    def optimal(self) -> bool:
+        """Whether `cost` is proved to be the least."""
+        return self._proved
 
     @cached_property
     def orders(self) -> list[tuple[Label, ...]]:
@@ -95,35 +95,37 @@ class Optima(Tabular):
         return stretches
 
     def to_dict(self) -> dict[str, list[Any]]:
-        order = positions(self.order, self.items)
-        return {
-            "rank": list(range(1, len(order) + 1)),
-            "item": list(self.order),
-            "best": self.best_ranks[order].tolist(),
-            "worst": self.worst_ranks[order].tolist(),
-        }
+        return self._table(best=self.best_ranks, worst=self.worst_ranks)
+
+    def tie_notes(self) -> list[str]:
+        """Whether other orders are as good, and where they differ."""
+        if self.unique is None:
+            return ["whether other orders are as good was not settled in the time given"]
+        if self.unique:
+            return ["no other order is as good"]
+        listed, stretches = len(self._listed), self.open_places
+        orders = f"{listed:,}" if self.complete else f"at least {max(listed, 2):,}"
+        spans = ", ".join(f"{first}-{last}" for first, last in stretches[:LISTED_STRETCHES])
+        if (more := len(stretches) - LISTED_STRETCHES) > 0:
+            spans += f" and {more:,} more"
+        lines = [f"the optimum is not unique: {orders} orders have this cost, and differ in places {spans}"]
+        return lines + ["whether more places are affected was not settled in the time given"] * (
+            not self.settled
+        )
 
     def summary(self) -> list[str]:
-        cost, listed, reason = number(self.cost), len(self._listed), _REASONS.get(self.status)
+        cost, reason = f"cost {number(self.cost)}", CUT_SHORT.get(self.status)
         if not self.optimal:
-            return [f"cost {cost}, lower bound {number(self.lower_bound)}: no optimum was proved ({reason})"]
-        if self.unique:
-            return [f"cost {cost}, the only optimal order"]
-        if reason:
-            lines = [f"cost {cost}, {count(listed, 'optimal order')} listed; there may be more ({reason})"]
-        elif self.complete:
-            lines = [f"cost {cost}, {count(listed, 'optimal order')}"]
-        else:
-            lines = [f"cost {cost}, more than {count(max(listed, 1), 'optimal order')}"]
-        if stretches := self.open_places:
-            lines.append(f"they differ within places {', '.join(f'{a}-{b}' for a, b in stretches)}")
-        return lines if self.settled else [*lines, "the places are not settled: other optima may go further"]
+            return [f"{cost}, lower bound {number(self.lower_bound)}: no optimum was proved ({reason})"]
+        cut = [f"{count(len(self._listed), 'optimal order')} listed; there may be more ({reason})"]
+        return [f"{cost}, proved optimal", *self.tie_notes(), *cut * bool(reason)]
 
 
 def kemeny_all(
     data: Data,
     *,
     limit: int = 1000,
+    consensus: OrderLike | None = None,
     time_limit: float | None = None,
     n_jobs: int | None = None,
     progress: bool | None = None,
@@ -135,6 +137,8 @@ def kemeny_all(
     data : Rankings or Pairwise
     limit : int
         The most orders to list. The places and the winners cover the others too.
+    consensus : result or list, optional
+        The result of `kemeny` on the same data, if it is at hand; or any order, to start from.
     time_limit : float, optional
         Seconds after which to return what is known. Ctrl-C raises `Interrupted`, which holds the same.
     n_jobs : int, optional
@@ -153,40 +157,33 @@ def kemeny_all(
     """
     with Run(n_jobs=n_jobs, time_limit=time_limit, progress=progress) as run:
         pairs = as_pairwise(data, n_jobs)
-        n, value = len(pairs.items), counts_of(pairs).value
+        n, counts, raised = pairs.n_items, counts_of(pairs), None
+        check_pair_count(n)
         limit = whole(limit, "limit", most=min(MAX_LIMIT, MAX_CELLS // n))
-        (order, cost, bound), found, raised = core.survey(
-            counts_of(pairs).matrix, counts_of(pairs).slack, limit + 1, run.job(steps("places settled"))
-        )
-    orders, finished, places, settled = found or (np.empty(0, int), False, np.argsort(order).repeat(2), False)
+        best = None if consensus is None else as_consensus(consensus, pairs)
+        if best is None or not best.optimal:
+            options: dict[str, Any] = {"center": best, "n_jobs": n_jobs, "progress": progress}
+            best, raised = so_far(lambda: kemeny(pairs, time_limit=run.left(), **options))
+        found: tuple[Array, bool, Any, bool] = np.empty(0, int), False, best.ranks.repeat(2) - 1, False
+        if best.optimal and raised is None:
+            job = run.job(steps("places settled"))
+            found, raised = core.survey(
+                counts.matrix, positions(best, pairs.items), counts.slack, limit + 1, job
+            )
+    orders, finished, places, settled = found
     listed, ranks = orders.reshape(-1, n), np.array(places, dtype=np.int64).reshape(n, 2) + 1
-    status: Status
-    if finished:
-        status = "complete" if len(listed) <= limit else "limit"
-    elif raised is not None:
-        status = "interrupted"
-    else:
-        status = "time_limit" if time_limit is not None and run.elapsed >= time_limit else "precision"
+    status = ended(finished, "complete" if len(listed) <= limit else "limit", raised)
     optima = Optima(
         items=pairs.items,
-        order=tuple(map(pairs.items.__getitem__, order)),
-        cost=value(cost),
-        lower_bound=value(bound),
-        optimal=found is not None,
+        order=best.order,
+        cost=best.cost,
+        lower_bound=best.lower_bound,
+        status="precision" if status == "time_limit" and best.optimal and run.left() != 0 else status,
         best_ranks=frozen(ranks[:, 0].copy()),
         worst_ranks=frozen(ranks[:, 1].copy()),
         settled=settled,
-        status=status,
         seconds=run.elapsed,
+        _proved=best.optimal,
         _listed=listed[:limit],
     )
-    if raised is not None:
-        raise Interrupted(optima) if isinstance(raised, KeyboardInterrupt) else raised
-    return optima
-
-
-def is_unique(pairs: Pairwise, order_positions: Sequence[int], seconds: float | None) -> bool | None:
-    """Whether a proved optimum, as positions in ``pairs.items``, is the only one; None if time ran out."""
-    return core.is_unique(
-        counts_of(pairs).matrix, list(order_positions), counts_of(pairs).slack, Job(threads(), seconds)
-    )
+    return deliver(optima, raised)

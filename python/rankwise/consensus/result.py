@@ -1,20 +1,22 @@
 """`Consensus`: what `kemeny` returns."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+from rankwise._core import optima as core
 from rankwise._core.ballots import TOLERANCE
-from rankwise._display import Tabular, count, number
-from rankwise._types import Ints, Label
+from rankwise._display import count, number
+from rankwise._job import Job
+from rankwise._results import CUT_SHORT, Search, Status, describe_gap, result
+from rankwise._types import Label, OrderLike
 from rankwise.consensus.bound import distance_bound
-from rankwise.data.labels import positions, ranks_of
-from rankwise.data.pairwise import Pairwise
+from rankwise.data.counts import MAX_PAIRWISE_ITEMS, Counts
+from rankwise.data.labels import positions
+from rankwise.data.pairwise import Pairwise, counts_of
 
 if TYPE_CHECKING:
     from rankwise.consensus.certificate import Certificate
-
-Status = Literal["optimal", "optimal_in_ball", "time_limit", "interrupted"]
 
 UNIQUE_SECONDS = 1.0
 """The least time that `Consensus.unique` allows itself; a longer solve earns it twice its own time."""
@@ -28,22 +30,14 @@ class Effort(NamedTuple):
     cut_by_bound: int
 
 
-def describe_gap(bound: float, cost: float) -> str:
-    return f"cost {number(cost)}, lower bound {number(bound)}, gap {(cost - bound) / (cost or 1):.3%}"
+@result
+class Consensus(Search[tuple[Label, ...]]):
+    """The best order that a search found, and what it proved.
 
+    Its `status` is ``"optimal"``, ``"optimal_in_ball"`` (within `radius` only), ``"time_limit"`` or
+    ``"interrupted"``. `optimal` and `lower_bound` speak of all orders, and hold to within `tolerance`.
+    """
 
-@dataclass(frozen=True, repr=False)
-class Consensus(Tabular):
-    """The best order that a search found, and what it proved."""
-
-    order: tuple[Label, ...]
-    """The items, best first."""
-    cost: int | float
-    """The weight of the comparisons that the order goes against."""
-    lower_bound: int | float
-    """No order at all costs less."""
-    status: Status
-    """``"optimal"``, ``"optimal_in_ball"`` (within `radius` only), ``"time_limit"`` or ``"interrupted"``."""
     radius: int | None
     """The radius that was asked for, if any."""
     lower_bound_in_ball: int | float
@@ -54,30 +48,15 @@ class Consensus(Tabular):
     seconds: float = field(compare=False)
     _pairs: Pairwise = field(compare=False)
 
-    @property
-    def items(self) -> tuple[Label, ...]:
-        """The labels that `ranks` is aligned with."""
-        return self._pairs.items
-
-    @cached_property
-    def ranks(self) -> Ints:
-        """The place of each of `items`, from 1."""
-        return ranks_of(positions(self.order, self.items))
-
-    @property
-    def optimal(self) -> bool:
-        """Whether it is proved that no order at all costs less (by more than `tolerance`)."""
-        return self.status == "optimal"
-
-    @property
-    def gap(self) -> float:
-        """The share of the cost that a better order might still save."""
-        return (self.cost - self.lower_bound) / (self.cost or 1)
+    _evidently_unique: bool | None = field(compare=False)
+    """What the solve itself showed of other optima."""
+    _threads: int = field(compare=False)
 
     @property
     def tolerance(self) -> float:
         """0 for whole and decimal weights; else 1e-9 of the weight of all comparisons."""
-        return 0.0 if self._pairs.exact else TOLERANCE * float(self._pairs.wins.sum())
+        counts = counts_of(self._pairs)
+        return 0.0 if counts.exact else TOLERANCE * counts.value(counts.total)
 
     @cached_property
     def k_min(self) -> int:
@@ -86,11 +65,11 @@ class Consensus(Tabular):
 
     @cached_property
     def unique(self) -> bool | None:
-        """False if a tie between optima was broken; None if that is not settled. Searched on first use."""
-        from rankwise.consensus.optima import is_unique
-
-        seconds = max(UNIQUE_SECONDS, 2 * self.seconds)
-        return is_unique(self._pairs, positions(self.order, self.items), seconds) if self.optimal else None
+        """False if a tie between optima was broken; None if that is not settled. May search, once."""
+        if self._evidently_unique is not None or not self.optimal:
+            return self._evidently_unique
+        job = Job(self._threads, max(UNIQUE_SECONDS, 2 * self.seconds))
+        return is_unique(counts_of(self._pairs), positions(self.order, self.items), job)
 
     @property
     def verdict(self) -> str:
@@ -107,15 +86,55 @@ class Consensus(Tabular):
         )
         if self.status == "optimal_in_ball":
             return f"{proved}{ball} only"
-        reason = "interrupted" if self.status == "interrupted" else "time limit reached"
+        reason = CUT_SHORT[self.status]
         return f"{describe_gap(self.lower_bound_in_ball, self.cost)}{ball}: not proved ({reason})"
 
     def to_dict(self) -> dict[str, list[Any]]:
-        return {"rank": list(range(1, len(self.order) + 1)), "item": list(self.order)}
+        return self._table()
+
+    @property
+    def _known_unique(self) -> bool | None:
+        known: bool | None = vars(self).get("unique", self._evidently_unique)
+        return known
+
+    @property
+    def has_rival(self) -> bool:
+        """Whether another optimum is known of already. Unlike `unique`, this never searches."""
+        return self._known_unique is False
+
+    def tie_notes(self) -> list[str]:
+        """What is known about other optima, with no further search."""
+        unique = self._known_unique
+        if not self.optimal or unique:
+            return []
+        if unique is None:
+            return ["whether another order is as good is not settled; kemeny_all searches for one"]
+        return ["a tie was broken: the optimum is not unique; kemeny_all lists the others"]
 
     def summary(self) -> list[str]:
-        if not self.optimal or self.unique:
-            return [self.verdict]
-        if self.unique is None:
-            return [self.verdict, "whether another order is as good was not settled; kemeny_all searches on"]
-        return [self.verdict, "a tie was broken: the optimum is not unique; kemeny_all lists the others"]
+        return [self.verdict, *self.tie_notes()]
+
+
+def is_unique(counts: Counts, optimum: list[int], job: Job) -> bool | None:
+    """Whether a proved optimum is the only one; None if time ran out, or the items are too many to search."""
+    return (
+        core.is_unique(counts.matrix, optimum, counts.slack, job) if counts.n <= MAX_PAIRWISE_ITEMS else None
+    )
+
+
+def as_consensus(given: OrderLike, pairs: Pairwise) -> Consensus:
+    """What was passed as ``consensus=``: the search of these data that it holds, or else its order."""
+    found = getattr(given, "consensus", given)
+    if isinstance(found, Consensus) and found._pairs == pairs:
+        return found
+    if isinstance(given, Consensus):
+        raise ValueError(
+            "consensus is the result of rankwise.kemeny on other data; pass its order, or use the same data"
+        )
+    counts, order = counts_of(pairs), positions(given, pairs.items, "consensus")
+    cost, bound = counts.value(counts.cost(order)), counts.value(counts.unavoidable)
+    labels = tuple(pairs.items[at] for at in order)
+    status: Status = "optimal" if cost == bound else "given"
+    return Consensus(
+        pairs.items, labels, cost, bound, status, None, bound, None, Effort(0, 0, 0), 0.0, pairs, None, 1
+    )

@@ -104,11 +104,13 @@ class Ballots:
         tied = np.flatnonzero((sizes := np.diff(edges)) > 1)
         return np.searchsorted(offsets, edges[tied], side="right") - 1, sizes[tied]
 
-    def support(self, weights: Array) -> Array:
-        """For each item, the sum of ``weights`` over the ballots that compare it with another."""
+    def support(self, weights: Array, least: int = 2) -> Array:
+        """For each item, the sum of ``weights`` over the ballots of ``least`` items or more that place it."""
         if not self.has_unknowns:
             return np.full(self.n_items, weights.sum() * (self.n_items > 1))
-        return np.bincount(self.lists.items, np.repeat(weights * (self.sizes > 1), self.sizes), self.n_items)
+        return np.bincount(
+            self.lists.items, np.repeat(weights * (self.sizes >= least), self.sizes), self.n_items
+        )
 
     def select(self, kept: Ints) -> "Ballots":
         """The same ballots over the items at these positions."""

@@ -101,6 +101,16 @@ class Counts(ABC):
     def exact(self) -> bool:
         return self.amounts.exact
 
+    @property
+    def whole(self) -> bool:
+        """Whether the wins and the ties are whole numbers."""
+        return self.exact and self.amounts.scale == 1 and not self._fractional_ties
+
+    @property
+    def _fractional_ties(self) -> bool:
+        tied = getattr(self, "tied", None)
+        return isinstance(tied, np.ndarray) and tied.dtype.kind == "f"
+
     def value(self, units: int) -> int | float:
         """What a number of units is worth."""
         return self.amounts.value(units)
@@ -148,6 +158,10 @@ class Counts(ABC):
 
     @property
     @abstractmethod
+    def draws(self) -> bool | Floats: ...
+
+    @property
+    @abstractmethod
     def unavoidable(self) -> int:
         """The units that every order goes against: each pair's minority."""
 
@@ -157,7 +171,7 @@ class Counts(ABC):
 
     @abstractmethod
     def select(self, kept: Ints) -> "Counts":
-        """The counts among the items at these positions, which rise."""
+        """The counts among the items at these positions."""
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -233,6 +247,13 @@ class DenseCounts(Counts):
             np.count_nonzero(abs(met - level) > 1e-12 * level) > len(met) for _, met in self._meetings()
         )
         return bool(level) and not any(uneven)
+
+    @property
+    def draws(self) -> bool | Floats:
+        """For the core: True if the ties make all pairs meet alike, False if none, else their units."""
+        if self.tied is None or self._counted_alike or not self.ties.any():
+            return self._counted_alike
+        return self.ties * float(self.amounts.scale)
 
     @cached_property
     def unavoidable(self) -> int:
@@ -334,6 +355,10 @@ class SparseCounts(Counts):
         return False
 
     @property
+    def draws(self) -> bool | Floats:
+        return self._dense.draws
+
+    @property
     def unavoidable(self) -> int:
         return int(self.amounts.units.min(axis=0).sum())
 
@@ -342,6 +367,8 @@ class SparseCounts(Counts):
         return int(np.where(ranks[self.first] < ranks[self.second], lost, won).sum())
 
     def select(self, kept: Ints) -> Counts:
+        if (np.diff(kept) < 0).any():
+            return self._dense.select(kept)
         number = np.full(self.n, -1)
         number[kept] = np.arange(len(kept))
         first, second = number[self.first], number[self.second]

@@ -5,7 +5,8 @@ from typing import TypeAlias, TypeVar
 import numpy as np
 
 from rankwise._errors import InputTypeError
-from rankwise._types import Ints
+from rankwise._types import Ints, Label
+from rankwise.data.labels import sort_labels
 from rankwise.data.pairwise import Pairwise, counts_of, select_pair_items
 from rankwise.data.rankings import CONSTRUCTORS, Rankings, ballots_of, select_ballot_items
 
@@ -42,7 +43,16 @@ def compared_items(data: Data) -> Ints:
 
 
 def select_items(data: _Data, kept: Ints) -> _Data:
-    """The data over the items at these positions, which rise."""
-    if len(kept) == data.n_items:
+    """The data over the items at these positions."""
+    if len(kept) == data.n_items and (np.diff(kept) > 0).all():
         return data
     return select_ballot_items(data, kept) if isinstance(data, Rankings) else select_pair_items(data, kept)
+
+
+def split_idle(data: _Data) -> tuple[_Data, Ints, tuple[Label, ...]]:
+    """The data over the items that were compared; their positions; and the other items, by label."""
+    kept = compared_items(data)
+    if len(kept) == data.n_items:
+        return data, kept, ()
+    idle = np.delete(np.arange(data.n_items), kept).tolist()
+    return select_items(data, kept), kept, sort_labels(data.items[at] for at in idle)

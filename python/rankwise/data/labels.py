@@ -65,11 +65,24 @@ def sort_labels(labels: Iterable[Label]) -> tuple[Label, ...]:
         return tuple(sorted(plain, key=lambda label: (type(label).__name__, repr(label))))
 
 
-def positions(order: Iterable[Label], items: Sequence[Label], name: str = "order") -> list[int]:
-    """The position in ``items`` of each label of ``order``, which must list every item once."""
+def label_order(items: Sequence[Label]) -> list[int]:
+    """The positions of the items in the order of their labels, which settles what the data leave tied."""
+    try:
+        return sorted(range(len(items)), key=items.__getitem__)
+    except TypeError:
+        return positions(sort_labels(items), items)
+
+
+def order_of(order: Any, name: str) -> list[Label]:
+    """An order as a list, from itself or from a result that has one."""
+    return as_list(order if isinstance(order, Iterable) else getattr(order, "order", order), name)
+
+
+def positions(order: Any, items: Sequence[Label], name: str = "order") -> list[int]:
+    """The position in ``items`` of each label of an order or a result, which must list every item once."""
     left = {label: position for position, label in enumerate(items)}
     found = []
-    for label in as_list(order, name):
+    for label in order_of(order, name):
         if isinstance(label, set | list | np.ndarray):
             raise TypeError(f"{name} must list single items, best first, but holds {label!r}")
         if label not in left:

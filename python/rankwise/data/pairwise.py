@@ -8,7 +8,7 @@ import numpy as np
 
 from rankwise._core.ballots import MAX_TOTAL
 from rankwise._display import count
-from rankwise._types import Array, Floats, Ints, Label
+from rankwise._types import Array, Floats, Ints, Label, OrderLike
 from rankwise.data.amounts import Amounts, check_amounts, to_amounts
 from rankwise.data.arrays import frame_of, is_frame, matrix, place
 from rankwise.data.battles import Battles, read_battles
@@ -213,7 +213,7 @@ class Pairwise:
         """Whether the wins are whole or decimal numbers, so that costs and proofs carry no tolerance."""
         return self._counts.exact
 
-    def cost(self, order: Iterable[Label]) -> int | float:
+    def cost(self, order: OrderLike) -> int | float:
         """The weight of the comparisons that ``order``, a list of all items best first, goes against."""
         return self._counts.value(self._counts.cost(positions(order, self._items)))
 
@@ -282,7 +282,7 @@ def pairwise_of_battles(items: tuple[Label, ...], battles: Battles) -> Pairwise:
 
 
 def select_pair_items(pairs: Pairwise, kept: Ints) -> Pairwise:
-    """The counts among the items at these positions, which rise."""
+    """The counts among the items at these positions."""
     part = build_pairwise(tuple(pairs.items[at] for at in kept.tolist()), pairs._counts.select(kept))
     part._independent = pairs._independent
     part._battles = pairs._battles and pairs._battles.select(kept, pairs.n_items)

@@ -14,13 +14,13 @@ def whole_file(path: FilePath) -> Iterator[TextIO]:
 
     A link is followed, and a replaced file keeps its permissions. A device or pipe is written to directly.
     """
-    if os.path.exists(path := os.fspath(path)) and not os.path.isfile(path):
-        with open(path, "w", encoding="utf-8", newline="") as stream:
-            yield stream
-        return
-    target = os.path.realpath(path)
+    target = os.path.realpath(path := os.fspath(path))
     draft = os.path.join(os.path.dirname(target), f".rankwise-{os.urandom(8).hex()}.tmp")
     try:
+        if os.path.exists(path) and not os.path.isfile(path):
+            with open(path, "w", encoding="utf-8", newline="") as stream:
+                yield stream
+            return
         with open(draft, "x", encoding="utf-8", newline="") as stream:
             if os.path.exists(target):
                 os.chmod(draft, os.stat(target).st_mode & 0o777)
@@ -29,7 +29,7 @@ def whole_file(path: FilePath) -> Iterator[TextIO]:
             os.fsync(stream.fileno())
         os.replace(draft, target)
     except OSError as error:
-        if error.filename == draft:
+        if error.errno and error.filename in (draft, None):
             raise OSError(error.errno, error.strerror, path) from None
         raise
     finally:

@@ -1,16 +1,16 @@
 """A blend of rankers, weighted by how well they predict rows that they did not see."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from sklearn.model_selection import KFold, check_cv
 from sklearn.utils.parallel import delayed
 
-from rankwise._display import Tabular, count
+from rankwise._display import count
 from rankwise._job import Run, steps
 from rankwise._options import seed_of
+from rankwise._results import Result, result
 from rankwise._types import Floats, Ints, RandomState
 from rankwise.learn._candidates import default_candidates
 from rankwise.learn._members import accepting, fit_member, fresh, held_out_of, in_parallel, margins_of
@@ -32,8 +32,8 @@ LEAST_WEIGHT = 0.02
 """A candidate with a smaller share of the blend is not worth its time and memory."""
 
 
-@dataclass(frozen=True, repr=False, eq=False)
-class Blend(Tabular):
+@result
+class Blend(Result):
     """What `AutoRanker` found. Each ``tau`` is from inner validation."""
 
     names: tuple[str, ...]

@@ -1,6 +1,5 @@
 """CRIT: a decision tree whose leaves are rankings."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -8,16 +7,16 @@ from sklearn.base import clone
 from sklearn.utils.validation import check_is_fitted
 
 from rankwise._core import trees as core
-from rankwise._display import Tabular
 from rankwise._options import one_of
+from rankwise._results import Result, result
 from rankwise._types import Floats, Ints, RandomState
 from rankwise.learn._outline import outline, outline_text
 from rankwise.learn._targets import Targets
 from rankwise.learn._trees import TreeModel
 
 
-@dataclass(frozen=True, repr=False, eq=False)
-class PruningPath(Tabular):
+@result
+class PruningPath(Result):
     """The nested subtrees of weakest-link pruning, from the whole tree to its root."""
 
     ccp_alphas: Floats

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable
 
 import numpy as np
 
-from rankwise._display import Tabular
 from rankwise._options import seed_of, whole
+from rankwise._results import Result
 from rankwise._types import Array, Floats, Label, RandomState
 from rankwise.data import storage
 from rankwise.data.inputs import as_rankings
@@ -14,7 +14,7 @@ from rankwise.data.labels import check_items, positions, sort_labels
 from rankwise.data.rankings import Rankings, build_rankings
 
 
-class Model(Tabular):
+class Model(Result):
     """A probability distribution over the rankings of `items`."""
 
     _items: tuple[Label, ...]

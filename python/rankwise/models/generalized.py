@@ -8,7 +8,7 @@ import numpy as np
 
 from rankwise._core import models as core
 from rankwise._job import Job, Run, threads
-from rankwise._types import Array, Floats, Label
+from rankwise._types import Array, Floats, Label, OrderLike
 from rankwise.consensus.kemeny import kemeny
 from rankwise.data.arrays import numeric
 from rankwise.data.inputs import as_rankings
@@ -123,7 +123,7 @@ class GeneralizedMallows(Centered):
     [[0.5, 1.0, 1.0], [0.0, 0.5, 0.5], [0.0, 0.5, 0.5]]
     """
 
-    def __init__(self, center: Iterable[Label], phi: Any, *, items: Iterable[Label] | None = None) -> None:
+    def __init__(self, center: OrderLike, phi: Any, *, items: Iterable[Label] | None = None) -> None:
         self._set_center(center, items)
         self._stages = frozen(numeric(phi, "phi").astype(np.float64))
         if self._stages.shape != (self.n_items - 1,):
@@ -144,7 +144,7 @@ class GeneralizedMallows(Centered):
         cls,
         votes: Rankings,
         *,
-        center: Iterable[Label] | None = None,
+        center: OrderLike | None = None,
         time_limit: float | None = None,
         n_jobs: int | None = None,
     ) -> Self:

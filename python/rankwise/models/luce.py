@@ -7,7 +7,7 @@ import numpy as np
 
 from rankwise._core import models as core
 from rankwise._job import Job, threads
-from rankwise._types import Floats
+from rankwise._types import Array, Floats, Ints
 from rankwise.data.inputs import as_rankings
 from rankwise.data.pairwise import counts_of
 from rankwise.data.rankings import Rankings, ballots_of
@@ -29,6 +29,18 @@ class _Likelihood:
             unit * sums[1::2],
             lambda vector: unit * core.luce_pass(profile, scores, vector, self.job)[1][::2],
         )
+
+
+def _tied_above(votes: Rankings) -> Ints:
+    """The ballot of each tie above other items. One at the very bottom says nothing, and does no harm."""
+    ballots = ballots_of(votes)
+    (ballot, size), lists = ballots.tie_sizes(), ballots.lists
+    ends = lists.offsets[ballot + 1]
+    bottom = lists.levels[ends - size] == lists.levels[ends - 1]
+    bottom[:-1] &= ballot[1:] != ballot[:-1]
+    if not ballots.has_unknowns:
+        bottom &= ballots.sizes[ballot] == votes.n_items
+    return np.asarray(ballot[~bottom])
 
 
 class PlackettLuce(Worths):
@@ -53,6 +65,7 @@ class PlackettLuce(Worths):
     """
 
     _name = "Plackett-Luce"
+    _tied = False
 
     @classmethod
     def fit(cls, votes: Rankings, *, prior: float | None = None, n_jobs: int | None = None) -> Self:
@@ -74,26 +87,22 @@ class PlackettLuce(Worths):
         prior = choose_prior(
             prior, edges._replace(tied=np.zeros_like(edges.tied)), votes.weights, votes.items
         )
-        return cls._fitted(votes.items, _Likelihood(votes, Job(threads(n_jobs))), prior)
+        model = cls._fitted(votes.items, _Likelihood(votes, Job(threads(n_jobs))), prior)
+        model._tied = len(_tied_above(votes)) > 0
+        return model
+
+    def _withheld(self) -> tuple[Array, str]:
+        return np.full(self.n_items, self._tied), "on ballots with ties, whose likelihood is only approximate"
 
     def _sample(self, size: int, seed: int) -> Rankings:
         random = np.random.default_rng(seed)
         return self._noisy_ballots(size, lambda shape: random.gumbel(size=shape))
 
     def _log_prob(self, votes: Rankings) -> Floats:
-        scores, lists = self._scores_for(votes), ballots_of(votes).lists
-        profile = ballots_of(votes).profile
-        if votes.has_ties:
-            # A tie at the very bottom says nothing, and so needs no sum over its orders.
-            ballot, size = ballots_of(votes).tie_sizes()
-            ends = lists.offsets[ballot + 1]
-            bottom = lists.levels[ends - size] == lists.levels[ends - 1]
-            bottom[1:] &= ballot[1:] != ballot[:-1]
-            if profile.last:
-                bottom &= ballots_of(votes).sizes[ballot] == votes.n_items
-            if not bottom.all():
-                raise ValueError(
-                    f"ballot {ballot[bottom.argmin()] + 1} has a tie above other items, whose Plackett-Luce "
-                    "probability is intractable; drop such ballots, or use Mallows"
-                )
-        return core.luce_pass(profile, scores, None, Job(threads()))[0]
+        scores = self._scores_for(votes)
+        if len(tied := _tied_above(votes)):
+            raise ValueError(
+                f"ballot {tied[0] + 1} has a tie above other items, whose Plackett-Luce "
+                "probability is intractable; drop such ballots, or use Mallows"
+            )
+        return core.luce_pass(ballots_of(votes).profile, scores, None, Job(threads()))[0]

@@ -9,11 +9,11 @@ import numpy as np
 from rankwise._core import models as core
 from rankwise._job import Job, threads
 from rankwise._options import real
-from rankwise._types import Array, Floats, Label
+from rankwise._types import Array, Floats, Ints, Label, OrderLike
 from rankwise.consensus.kemeny import kemeny
 from rankwise.data.counts import check_pair_count
 from rankwise.data.inputs import as_rankings
-from rankwise.data.labels import as_list, frozen, positions, ranks_of
+from rankwise.data.labels import frozen, order_of, positions, ranks_of
 from rankwise.data.rankings import Rankings, ballots_of
 from rankwise.models import geometric
 from rankwise.models.base import Model, draw_ballots, items_of, located
@@ -30,8 +30,8 @@ class Centered(Model):
     _optimal: bool | None = None
     _tie_broken = False
 
-    def _set_center(self, center: Iterable[Label], items: Iterable[Label] | None) -> None:
-        labels = as_list(center, "center")
+    def _set_center(self, center: OrderLike, items: Iterable[Label] | None) -> None:
+        labels = order_of(center, "center")
         self._items = items_of(labels, items, "center")
         self._order = positions(labels, self._items, "center")
 
@@ -39,6 +39,19 @@ class Centered(Model):
     def center(self) -> tuple[Label, ...]:
         """The most likely order, best first."""
         return tuple(self._items[position] for position in self._order)
+
+    @property
+    def order(self) -> tuple[Label, ...]:
+        """The same as `center`."""
+        return self.center
+
+    @property
+    def ranks(self) -> Ints:
+        """The place of each of `items` in `order`, from 1."""
+        return ranks_of(self._order)
+
+    def _value(self) -> tuple[Any, ...]:
+        return self._items, self._order, self._stages
 
     @property
     def optimal(self) -> bool | None:
@@ -121,7 +134,7 @@ class Mallows(Centered):
     (('b', 'a', 'c'), 0.3)
     """
 
-    def __init__(self, center: Iterable[Label], phi: float, *, items: Iterable[Label] | None = None) -> None:
+    def __init__(self, center: OrderLike, phi: float, *, items: Iterable[Label] | None = None) -> None:
         self._set_center(center, items)
         self._phi = real(phi, "phi", most=1)
         self._stages = np.full(self.n_items - 1, self._phi)
@@ -136,7 +149,7 @@ class Mallows(Centered):
         cls,
         votes: Rankings,
         *,
-        center: Iterable[Label] | None = None,
+        center: OrderLike | None = None,
         time_limit: float | None = None,
         n_jobs: int | None = None,
     ) -> Self:
@@ -157,7 +170,7 @@ class Mallows(Centered):
         if center is None:
             best = kemeny(votes, time_limit=time_limit, n_jobs=n_jobs)
             center, optimal, tie_broken = best.order, best.optimal, best.unique is False
-        order = as_list(center, "center")
+        order = order_of(center, "center")
         weights, n = votes.weights / votes.n_voters, votes.n_items
         observed = _distances(votes, positions(order, votes.items, "center")) @ weights
         # The swaps inside a tie, or among the unlisted items, are not seen: their stages do not count.

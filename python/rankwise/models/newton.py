@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -56,7 +56,9 @@ class Objective:
     likelihood: Callable[[Floats], Local]
     link: Link
     prior: float
-    """The wins, and the losses, that each item is given against a reference item of score 0."""
+    """The wins, and the losses, that each item is given against a reference item."""
+    leads: Any = None
+    """A linear operator from the scores to each item's lead over its reference, which is 0 by default."""
 
     def __call__(self, scores: Floats) -> Local:
         value, gradient, diagonal, product = self.likelihood(scores)
@@ -65,13 +67,17 @@ class Objective:
             # Any curvature along a common shift of the scores fixes the level, and changes nothing else.
             pin = diagonal / math.sqrt(diagonal.sum())
             return Local(value, gradient, diagonal, lambda vector: product(vector) + pin * (pin @ vector))
-        win, loss = self.prior * np.array(self.link(scores)), self.prior * np.array(self.link(-scores))
+        forward, backward = (
+            (np.asarray,) * 2 if self.leads is None else (self.leads.matvec, self.leads.rmatvec)
+        )
+        lead = forward(scores)
+        win, loss = self.prior * np.array(self.link(lead)), self.prior * np.array(self.link(-lead))
         curve = win[2] + loss[2]
         return Local(
             value + float((win[0] + loss[0]).sum()),
-            gradient + win[1] - loss[1],
+            gradient + backward(win[1] - loss[1]),
             diagonal + curve,
-            lambda vector: product(vector) + curve * vector,
+            lambda vector: product(vector) + backward(curve * forward(vector)),
         )
 
 
@@ -86,15 +92,17 @@ def _step(here: Local, reach: float, accuracy: float) -> Floats:
     )
 
 
-def maximize(objective: Objective, n: int) -> Floats:
+def maximize(
+    objective: Objective, n: int, *, start: Floats | None = None, tolerance: float = TOLERANCE
+) -> Floats:
     """The best scores."""
-    scores, moved = np.zeros(n), 1.0
+    scores, moved = np.zeros(n) if start is None else start, 1.0
     if n == 1:
         return scores
     here = objective(scores)
     for _ in range(MAX_STEPS):
         step = _step(here, REACH + float(np.abs(scores).max()), min(0.1, max(moved, 1e-3)))
-        if (moved := float(np.abs(step).max())) < TOLERANCE:
+        if (moved := float(np.abs(step).max())) < tolerance:
             return scores + step
         rounding = 1e-12 * abs(here.value)
         while (there := objective(scores + step)).value < here.value + 1e-4 * here.gradient @ step - rounding:

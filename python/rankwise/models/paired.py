@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from rankwise._types import Floats, Label
+from rankwise._types import Array, Floats, Label
 from rankwise.data.counts import Edges
 from rankwise.data.inputs import Data, as_pairwise
 from rankwise.data.labels import frozen
@@ -16,8 +16,12 @@ from rankwise.data.rankings import Rankings, ballots_of, build_rankings
 from rankwise.data.storage import CHUNK_CELLS, Lists
 from rankwise.models import graph, newton
 from rankwise.models.base import check_sample
+from rankwise.models.evidence import BallotEvidence, BattleEvidence, Evidence, evidence_of
 from rankwise.models.newton import Link, Local
 from rankwise.models.scored import LARGEST_SCORE, Scored, Worths, choose_prior, parameters
+
+FEW_VOTERS = 10
+"""The spread between fewer voters than this says too little about an error."""
 
 BLOCK_CELLS = 1 << 15
 """Pairs evaluated at a time, which keeps the arrays in cache."""
@@ -74,8 +78,8 @@ def _voter_variance(votes: Rankings, slopes: Floats) -> Floats:
 class Paired(Scored):
     """A model whose likelihood is that of single comparisons."""
 
-    _voters: Rankings | None = None
-    """The ballots of the fit, if they hold several comparisons each."""
+    _evidence: Evidence | None = None
+    """The voters of the fit, if they made several comparisons each."""
 
     @classmethod
     def fit(cls, data: Data, *, prior: float | None = None, n_jobs: int | None = None) -> Self:
@@ -84,7 +88,7 @@ class Paired(Scored):
         Parameters
         ----------
         data : Pairwise or Rankings
-            The counts of a `Pairwise` are taken as independent comparisons. Ballots are broken into their
+            A `Pairwise` without judges is taken as independent comparisons. Ballots are broken into their
             pairs, and the standard errors allow for the pairs of one voter going together. Two items that
             a top-k ballot leaves out are not compared.
         prior : float, optional
@@ -101,22 +105,35 @@ class Paired(Scored):
         weights = data.weights if isinstance(data, Rankings) else np.concatenate([edges.won, edges.lost])
         prior = choose_prior(prior, edges, weights, pairs.items)
         model = cls._fitted(pairs.items, PairLikelihood(pairs.n_items, edges, cls._link), prior)
-        if (
-            isinstance(data, Rankings)
-            and (ballots_of(data).sizes.max() if ballots_of(data).has_unknowns else data.n_items) > 2
-        ):
-            model._voters = data
+        if isinstance(data, Rankings):
+            if (ballots_of(data).sizes.max() if ballots_of(data).has_unknowns else data.n_items) > 2:
+                model._evidence = BallotEvidence(counts_of(pairs), "voter", data)
+        elif data.voters is not None:
+            model._evidence = evidence_of(data)
         return model
 
     def _spread(self, inverse_information: Floats) -> Floats:
-        if self._voters is None:
+        link, scores, evidence = self._link, self._scores, self._evidence
+        if isinstance(evidence, BallotEvidence):
+            variance = _voter_variance(evidence.votes, link(scores[:, None] - scores)[1])
+        elif isinstance(evidence, BattleEvidence):
+            gradients = evidence.gradients(scores, link) / evidence.scale
+            variance = (gradients.T @ gradients).toarray()
+        else:
             return inverse_information
-        if (count := self._voters.n_voters) <= 1:
-            return np.full_like(inverse_information, np.nan)
-        link, scores = self._link, self._scores
-        variance = _voter_variance(self._voters, link(scores[:, None] - scores)[1]) / (1 - 1 / count)
         variance += np.diag(self.prior * (link(scores)[2] + link(-scores)[2]))
-        return inverse_information @ variance @ inverse_information
+        # The variance of Student's t, by which an error that is estimated from few voters is too small.
+        draws = evidence.draws.clip(FEW_VOTERS)
+        widened = inverse_information * np.sqrt(draws / (draws - 3))
+        return np.asarray(widened @ variance @ widened.T)
+
+    def _withheld(self) -> tuple[Array, str]:
+        few = (
+            np.zeros(self.n_items, dtype=bool)
+            if self._evidence is None
+            else self._evidence.draws < FEW_VOTERS
+        )
+        return few, f"that fewer than {FEW_VOTERS} voters compared"
 
     def _log_prob(self, votes: Rankings) -> Floats:
         scores = self._scores_for(votes)

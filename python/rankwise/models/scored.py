@@ -7,12 +7,13 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
+from rankwise._display import count
 from rankwise._options import real
-from rankwise._types import Array, Floats, Label
+from rankwise._types import Array, Floats, Ints, Label
 from rankwise.data import storage
 from rankwise.data.arrays import numeric
 from rankwise.data.counts import Edges, check_pair_count
-from rankwise.data.labels import check_items, frozen
+from rankwise.data.labels import check_items, frozen, label_order, ranks_of
 from rankwise.data.rankings import Rankings
 from rankwise.models import graph, newton
 from rankwise.models.base import Model, draw_ballots, located
@@ -26,6 +27,9 @@ MAX_ERROR_ITEMS = 5_000
 
 TABLE_ERROR_ITEMS = 200
 """Up to here standard errors are cheap enough to compute for every printed table."""
+
+TIED_DIGITS = 9
+"""Scores that agree to this many decimals are equal, to the accuracy of a fit."""
 
 LARGEST_SCORE = 1e9
 """Beyond this a float has too few digits left for the noise that sampling adds."""
@@ -80,8 +84,16 @@ class Scored(Model):
 
     @property
     def order(self) -> tuple[Label, ...]:
-        """The items by decreasing score; equal scores keep the order of `items`."""
+        """The items by decreasing score; equal scores go by label."""
         return tuple(self._items[i] for i in self._best_first())
+
+    @property
+    def ranks(self) -> Ints:
+        """The place of each of `items` in `order`, from 1."""
+        return ranks_of(self._best_first())
+
+    def _value(self) -> tuple[Any, ...]:
+        return self._items, self._scores, self.prior
 
     @property
     def prior(self) -> float:
@@ -108,18 +120,26 @@ class Scored(Model):
         product = self._objective(self._scores).product
         spread = self._spread(np.linalg.inv(np.array([product(column) for column in np.eye(n)])))
         spread -= spread.mean(axis=0)
-        return frozen(spread - spread.mean(axis=1, keepdims=True))
+        spread -= spread.mean(axis=1, keepdims=True)
+        withheld = self._withheld()[0]
+        spread[withheld], spread[:, withheld] = np.nan, np.nan
+        return frozen(spread)
 
     @property
     def std_errors(self) -> Floats:
-        """The standard error of each centred score of a fit, aligned with `items`."""
+        """The standard error of each centred score of a fit, aligned with `items`; NaN if it is withheld."""
         return frozen(np.sqrt(np.diag(self.covariance).clip(0)))
 
     def _spread(self, inverse_information: Array) -> Floats:
         return inverse_information
 
+    def _withheld(self) -> tuple[Array, str]:
+        """The items whose errors could not be trusted, and what they have in common."""
+        return np.zeros(self.n_items, dtype=bool), ""
+
     def _best_first(self) -> list[int]:
-        return list(map(int, np.argsort(-self._scores, kind="stable")))
+        by_label = np.array(label_order(self._items))
+        return list(map(int, by_label[np.argsort(-self._scores[by_label].round(TIED_DIGITS), kind="stable")]))
 
     def _scores_for(self, votes: Rankings) -> Floats:
         scores = np.empty(self.n_items)
@@ -144,7 +164,9 @@ class Scored(Model):
 
     def summary(self) -> list[str]:
         note = f"regularised: each item was given {self.prior:.3g} wins and losses against a reference item"
-        return [f"{self._name} model", *([note] if self.prior else [])]
+        withheld, reason = self._withheld()
+        errors = f"no standard error is given for {count(int(withheld.sum()), 'item')} {reason}"
+        return [f"{self._name} model", *[note] * bool(self.prior), *[errors] * bool(withheld.any())]
 
 
 class Worths(Scored):

@@ -1,4 +1,4 @@
-"""The numbers and shapes behind the page's heat map, coverage table and list of optima."""
+"""The numbers and shapes behind the page's heat map and list of optima."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -6,10 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from rankwise._types import Array, Ints, Label
-from rankwise.data.inputs import Data
+from rankwise.consensus.optima import Optima
 from rankwise.data.pairwise import Pairwise
-from rankwise.data.rankings import Rankings, ballots_of
-from rankwise.report.ties import Ties
 
 STEPS = 5
 """Shades on each side of an even split."""
@@ -62,38 +60,7 @@ def ticks(n_places: int) -> list[int]:
     return sorted({1, *range(step, n_places + 1, step)})
 
 
-class Coverage(NamedTuple):
-    """How much the data say about each item, in the order of the consensus."""
-
-    amounts: list[float]
-    """The weight of the voters who rank the item, or for pair counts of the comparisons that it is in."""
-    whole: float
-    """What a full bar stands for: all voters, or the largest of the amounts."""
-    met: list[int]
-    """How many other items it was compared with."""
-
-
-def coverage(data: Data, rows: Ints) -> Coverage:
-    compared = _compared(data.pairwise())
-    if isinstance(data, Rankings):
-        weights = np.repeat(data.weights, ballots_of(data).sizes)
-        amounts, whole = np.bincount(ballots_of(data).lists.items, weights, data.n_items), data.n_voters
-    else:
-        amounts = compared.sum(axis=1, dtype=np.float64)
-        whole = float(amounts.max())
-    return Coverage(amounts[rows].tolist(), whole or 1, np.count_nonzero(compared, axis=1)[rows].tolist())
-
-
-def unmet_pairs(data: Data) -> list[str]:
-    """A line on the pairs that nobody compared, if there are any. They cost nothing in either order."""
-    if isinstance(data, Rankings) and (data.is_complete or data.unranked == "last"):
-        return []
-    n_pairs = data.n_items * (data.n_items - 1) // 2
-    unmet = n_pairs - np.count_nonzero(_compared(data.pairwise())) // 2
-    return [f"pairs never compared, whose order costs nothing: {unmet:,} of {n_pairs:,}"] if unmet else []
-
-
-def other_optima(order: Sequence[Label], ties: Ties) -> list[list[tuple[Label, int, int]]]:
+def other_optima(order: Sequence[Label], ties: Optima) -> list[list[tuple[Label, int, int]]]:
     """For the few listed optima nearest to ``order``: each item that moves, its place and its other place."""
     places = {item: place for place, item in enumerate(order, 1)}
     moves = (

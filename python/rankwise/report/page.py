@@ -1,6 +1,5 @@
 """`Report`: what was found, and the page that shows it."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,15 +7,13 @@ import numpy as np
 
 from rankwise._core import VERSION
 from rankwise._display import count, number, plain
-from rankwise.buckets import Tiering
-from rankwise.consensus.result import Consensus
+from rankwise.consensus.optima import Optima
 from rankwise.data.inputs import Data
 from rankwise.data.rankings import Rankings
 from rankwise.io.account import Account
-from rankwise.report import figures
-from rankwise.report.ties import Ties
+from rankwise.report import answer, figures
 from rankwise.rules.comparison import Comparison
-from rankwise.stats.intervals import Bootstrap
+from rankwise.standings.result import Standings
 
 MAPPED_ITEMS = 300
 """The first items, whose pairs the heat map shows: each then has a pixel on a phone."""
@@ -42,30 +39,22 @@ class Report:
     title: str
     data: Data
     account: Account | None
-    consensus: Consensus
-    ties: Ties
-    """What is known about other optima."""
-    intervals: Bootstrap | None
-    tiers: Tiering | None
+    consensus: Standings
+    """The order, with its plausible places and tiers."""
+    ties: Optima | None
+    """What is known about other optima; None unless the order is proved optimal."""
     rules: Comparison
-    omitted: Mapping[str, str]
-    """Why ``"intervals"`` or ``"tiers"`` is None."""
 
     def caveats(self) -> list[str]:
-        """A line for each part that is not proved, not finished or left out."""
+        """A line for each part that is not finished or left out."""
         lines = []
-        if not self.consensus.optimal:
-            lines.append("the consensus is not proved optimal, so other optima were not sought")
-        elif not self.ties.settled:
+        if not self.consensus.finished:
+            lines.append("the time ran out, so this is the best answer so far, and it is not proved")
+        elif self.ties is not None and not self.ties.settled:
             lines.append("the other optima were not settled in the time given")
-        if (found := self.intervals) is not None and found.status != "complete":
-            done = f"{found.n_resamples:,} of {count(found.n_requested, 'resample')}"
-            lines.append(f"the rank intervals rest on {done}, {found.proved.sum():,} of them proved optimal")
-        if self.tiers is not None and not self.tiers.optimal:
-            lines.append("the tiers are the best found in the time given, and not proved optimal")
         if late := [name for name, reason in self.rules.skipped.items() if "time limit" in reason]:
             lines.append(f"{count(len(late), 'rule')} left out for lack of time")
-        return lines + [f"the {part} are left out: {reason}" for part, reason in self.omitted.items()]
+        return lines
 
     def html(self) -> str:
         """The page. It holds no script, and loads nothing."""
@@ -88,27 +77,25 @@ class Report:
             "rule": lambda name: _RULE_NAMES.get(name, name.replace("_", " ").capitalize()),
         }
         best, rows = self.consensus, np.argsort(self.consensus.ranks)
-        place = dict(zip(best.order, range(len(rows)), strict=True))
-        buckets = () if self.tiers is None else self.tiers.order.buckets
         return templates.get_template("page.html").render(
             report=self,
             best=best,
             order=best.order,
             n=len(rows),
-            name_width=int(np.quantile([len(plain(item)) for item in best.order], 0.9)),
             votes=self.data if isinstance(self.data, Rankings) else None,
-            intervals=None if self.intervals is None else self.intervals.to_dict(),
-            tiers=[sorted(bucket, key=place.__getitem__) for bucket in buckets],
-            others=figures.other_optima(best.order, self.ties),
+            table=best.to_dict(),
+            evidence=best.evidence[rows].tolist(),
+            lead=answer.lead_of(best, self.data),
+            little=answer.rests_on_little(best),
+            spans=None if self.ties is None else self.ties.to_dict(),
+            others=[] if self.ties is None else figures.other_optima(best.order, self.ties),
             heat=figures.heat_map(self.data.pairwise(), rows[:MAPPED_ITEMS]),
-            coverage=figures.coverage(self.data, rows),
-            unmet=figures.unmet_pairs(self.data),
             figures=figures,
             version=VERSION,
         )
 
     def __repr__(self) -> str:
-        return plain(f"<Report: {self.title}; {self.consensus.verdict}>")
+        return plain(f"<Report: {self.title}; {self.consensus.notes[0]}>")
 
     def _repr_html_(self) -> str:
         from html import escape

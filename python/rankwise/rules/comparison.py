@@ -4,14 +4,19 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from rankwise._core.ballots import cost
-from rankwise._display import Tabular, plain
-from rankwise._job import Interrupted, Run, steps
+from rankwise._display import plain
+from rankwise._job import Run, steps
 from rankwise._options import seed_of
-from rankwise._types import Label, RandomState
+from rankwise._results import (
+    Result,
+    deliver,
+    result,
+    so_far,
+)
+from rankwise._types import Ints, Label, OrderLike, RandomState
 from rankwise.consensus.bound import distance_bound
 from rankwise.consensus.kemeny import kemeny
-from rankwise.consensus.result import Consensus
+from rankwise.consensus.result import Consensus, as_consensus
 from rankwise.data.inputs import Data, as_pairwise
 from rankwise.data.labels import as_list, positions
 from rankwise.data.pairwise import Pairwise, counts_of
@@ -42,6 +47,14 @@ class RuleRow:
     tie_broken: bool
     result: Aggregate = field(compare=False, repr=False)
 
+    @property
+    def items(self) -> tuple[Label, ...]:
+        return self.result.items
+
+    @property
+    def ranks(self) -> Ints:
+        return self.result.ranks
+
 
 def _beginning(order: tuple[Label, ...]) -> str:
     names = [plain(label) for label in order[:SHOWN_ITEMS]]
@@ -50,8 +63,8 @@ def _beginning(order: tuple[Label, ...]) -> str:
     return " > ".join(names if len(names) == len(order) else [*names, "..."])
 
 
-@dataclass(frozen=True, repr=False)
-class Comparison(Tabular):
+@result
+class Comparison(Result):
     """Voting rules beside the Kemeny consensus. ``comparison["borda"]`` is one row."""
 
     consensus: Consensus
@@ -59,6 +72,8 @@ class Comparison(Tabular):
     """By increasing cost."""
     skipped: Mapping[str, str]
     """The rules that were left out, and why."""
+    _several: bool
+    """Whether the consensus is known to be one of several."""
 
     def __getitem__(self, method: str) -> RuleRow:
         name = method_name(method)
@@ -85,7 +100,7 @@ class Comparison(Tabular):
             lines.append(
                 "excess and distance are measured from the best order found, which may not be optimal"
             )
-        elif any(row.excess == 0 and row.distance for row in self.rows) or self.consensus.unique is False:
+        elif any(row.excess == 0 and row.distance for row in self.rows) or self._several:
             lines.append("there are several optima; distances are to one of them")
         for reason in dict.fromkeys(self.skipped.values()):
             names = ", ".join(name for name, own in self.skipped.items() if own == reason)
@@ -95,10 +110,9 @@ class Comparison(Tabular):
 
 def _row(result: Aggregate, pairs: Pairwise, best: Consensus) -> RuleRow:
     # The difference is taken in whole units, so that decimal weights leave no rounding in it.
-    own, least = (
-        cost(counts_of(pairs).matrix, positions(o, pairs.items)) for o in (result.order, best.order)
-    )
-    value, bound = counts_of(pairs).value, distance_bound(pairs, result.order)
+    counts = counts_of(pairs)
+    own, least = (counts.cost(positions(order, pairs.items)) for order in (result, best))
+    value, bound = counts.value, distance_bound(pairs, result)
     return RuleRow(
         result.method,
         result.order,
@@ -117,7 +131,7 @@ def compare(
     data: Data,
     methods: Iterable[str] | None = None,
     *,
-    consensus: Consensus | None = None,
+    consensus: OrderLike | None = None,
     time_limit: float | None = None,
     n_jobs: int | None = None,
     progress: bool | None = None,
@@ -131,8 +145,8 @@ def compare(
     methods : list of str, optional
         Names from `rankwise.rules.METHODS`, each run with its defaults; by default all but ``"positional"``,
         which has none. A rule that does not apply to the data is left out, with the reason.
-    consensus : Consensus, optional
-        The result of `rankwise.kemeny` on the same data, if it is at hand.
+    consensus : result or list, optional
+        The result of `rankwise.kemeny` on the same data, if it is at hand; or any order, to measure from.
     time_limit : float, optional
         Seconds for the search for the consensus. The other rules always run to their end.
     n_jobs, progress, random_state : optional
@@ -154,33 +168,30 @@ def compare(
     asked = [name for name in METHODS if name != "positional"] if methods is None else methods
     names = list(dict.fromkeys(map(method_name, as_list(asked, "methods"))))
     pairs, seed = as_pairwise(data, n_jobs), seed_of(random_state)
-    if consensus is not None and not (isinstance(consensus, Consensus) and consensus._pairs == pairs):
-        raise ValueError("consensus must be the result of rankwise.kemeny on the same data")
     run = Run(n_jobs=n_jobs, time_limit=time_limit, progress=progress)
-    rows: dict[str, RuleRow] = {}
-    skipped: dict[str, str] = {}
-
-    def table(best: Consensus) -> Comparison:
-        left = {name: skipped.get(name, "interrupted") for name in names if name not in rows}
-        return Comparison(best, tuple(sorted(rows.values(), key=lambda row: row.excess)), left)
-
-    try:
-        best = consensus or kemeny(
-            pairs, time_limit=time_limit, n_jobs=n_jobs, progress=progress, random_state=seed
+    best, raised = so_far(
+        lambda: (
+            as_consensus(consensus, pairs)
+            if consensus is not None
+            else kemeny(pairs, time_limit=time_limit, n_jobs=n_jobs, progress=progress, random_state=seed)
         )
-    except Interrupted as stop:
-        raise Interrupted(table(stop.result)) from None
+    )
+    rows: dict[str, RuleRow] = {}
+    skipped, several = dict.fromkeys(names, "interrupted"), False
     try:
         with run:
-            for done, name in enumerate(names):
+            for done, name in enumerate(names * (raised is None)):
                 run.show(steps("rules")(done, len(names)))
                 try:
                     rows[name] = _row(_apply(name, data, best, n_jobs, seed), pairs, best)
+                    del skipped[name]
                 except NotApplicable as reason:
                     skipped[name] = str(reason)
-    except KeyboardInterrupt:
-        raise Interrupted(table(best)) from None
-    return table(best)
+            several = raised is None and consensus is None and best.unique is False
+    except KeyboardInterrupt as stop:
+        raised = stop
+    ranked = tuple(sorted(rows.values(), key=lambda row: row.excess))
+    return deliver(Comparison(best, ranked, skipped, several or best.has_rival), raised)
 
 
 def _apply(name: str, data: Data, best: Consensus, n_jobs: int | None, seed: int) -> Aggregate:
@@ -188,6 +199,6 @@ def _apply(name: str, data: Data, best: Consensus, n_jobs: int | None, seed: int
         raise NotApplicable("it has no default points; call aggregate with yours")
     if RULES[name].needs_ballots and isinstance(data, Pairwise):
         raise NotApplicable("only pairwise counts were given, not the ballots themselves")
-    if name == "kemeny":
+    if name == "kemeny" and best.status != "given":
         return from_consensus(data, best)
     return aggregate(data, name, n_jobs=n_jobs, random_state=seed)

@@ -1,5 +1,7 @@
 """Rules that fit something to the data: the Kemeny consensus, a model, or a least-squares flow."""
 
+from typing import Any
+
 import numpy as np
 
 from rankwise.consensus.kemeny import kemeny
@@ -22,20 +24,21 @@ def of_consensus(best: Consensus) -> Outcome:
 
 
 def kemeny_rule(call: Call) -> Outcome:
-    pairs, left = call.pairs, call.run.job().seconds
-    return of_consensus(
-        kemeny(
-            pairs,
-            time_limit=None if left is None else max(left, 0),
-            n_jobs=call.run.threads,
-            progress=call.progress,
-            random_state=call.seed,
-        )
-    )
+    options: dict[str, Any] = {
+        "n_jobs": call.run.threads,
+        "progress": call.progress,
+        "random_state": call.seed,
+    }
+    return of_consensus(kemeny(call.pairs, time_limit=call.run.left(), **options))
 
 
 def _of_model(model: PlackettLuce | BradleyTerry) -> Outcome:
-    return Outcome(model.log_worths, TIED, notes=tuple(model.summary()[1:]), details={"model": model})
+    return Outcome(
+        model.log_worths,
+        TIED,
+        notes=tuple(model.summary()[1 : 1 + bool(model.prior)]),
+        details={"model": model},
+    )
 
 
 def plackett_luce(call: Call) -> Outcome:

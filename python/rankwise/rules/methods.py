@@ -1,25 +1,39 @@
 """`aggregate`: every voting rule behind one function."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Mapping
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from rankwise._display import names
 from rankwise._errors import InputTypeError, Option
-from rankwise._job import Interrupted, Run
+from rankwise._job import Run
 from rankwise._options import one_of, real, seed_of, whole
-from rankwise._types import Label, RandomState
+from rankwise._results import deliver, so_far
+from rankwise._types import Label, OrderLike, RandomState
 from rankwise.consensus.result import Consensus
 from rankwise.data.counts import MAX_PAIRWISE_ITEMS
-from rankwise.data.inputs import Data, as_pairwise, as_rankings
-from rankwise.data.labels import MAX_ITEMS, frozen
+from rankwise.data.inputs import Data, as_pairwise, as_rankings, compared_items, select_items
+from rankwise.data.labels import MAX_ITEMS, frozen, label_order, positions, ranks_of, sort_labels
+from rankwise.data.pairwise import counts_of
 from rankwise.data.rankings import Rankings, ballots_of
 from rankwise.rules import fitted, majority, markov, medians, positional
 from rankwise.rules.result import MAX_TABLE_ITEMS, Aggregate, Call, NotApplicable, Outcome
 
 MAX_DAMPING = 0.999999
 """At 1 a walk can be trapped, and has no single stationary law."""
+
+
+COSTED_ENTRIES = 1_000_000
+"""Up to this many ranked cells or pairs, a result holds its cost from the start, and so prints it."""
+
+BY_POSITION = ("footrule", "ranked_pairs", "quicksort", "local_kemeny", "pick_a_random")
+"""The rules whose inner choices follow the positions of the items. They are given the items by label."""
+
+
+BY_MAJORITY = ("kemeny", "copeland", "pseudo_median", "schulze", "ranked_pairs", "quicksort", "local_kemeny")
+"""The rules that return the order of the majorities wherever there is one."""
 
 
 class Rule(NamedTuple):
@@ -67,23 +81,52 @@ def method_name(method: object) -> str:
     return one_of(method.replace("-", "_") if isinstance(method, str) else method, "method", METHODS)
 
 
-def _result(method: str, call: Call, outcome: Outcome) -> Aggregate:
-    data, levels = call.data, outcome.levels()
+def rule_options(options: Mapping[str, Any] | None) -> dict[str, Any]:
+    """``method_options`` as keywords for `aggregate`."""
+    if not isinstance(options, Mapping | None):
+        raise TypeError(f"method_options must be a dict such as {{'k': 3}}, not {options!r}")
+    for name in options or ():
+        one_of(name, "each key of method_options", ("k", "points", "start", "damping", "prior"))
+    return {name: value for name, value in (options or {}).items() if value is not None}
+
+
+def _result(method: str, data: Data, call: Call, outcome: Outcome) -> Aggregate:
+    """``call`` has those of the items that the rule ran on. The others come last."""
+    ranked, levels = call.data, outcome.levels()
     keys = [levels]
-    if levels.max() < data.n_items - 1 and method != "borda":
-        ballots_suffice = isinstance(data, Rankings) and not ballots_of(data).has_unknowns
-        if ballots_suffice or data.n_items <= MAX_PAIRWISE_ITEMS:
-            keys.insert(0, positional.borda(call).levels())
-    order = tuple(map(data.items.__getitem__, np.lexsort(keys).tolist()))
+    if levels.max() < ranked.n_items - 1:
+        keys = [
+            ranks_of(label_order(ranked.items)),
+            *[positional.borda(call).levels()] * (method != "borda"),
+            levels,
+        ]
+    order = tuple(map(ranked.items.__getitem__, np.lexsort(keys).tolist()))
     spans = pairwise([0, *np.cumsum(np.bincount(levels)).tolist()])
     ties = tuple(order[start:end] for start, end in spans if end - start > 1)
-    tie_broken, details = bool(ties or outcome.tie_broken), outcome.details
-    return Aggregate(method, order, frozen(outcome.scores), ties, tie_broken, details, outcome.notes, data)
+    scores, notes = outcome.scores, outcome.notes
+    if ranked.items != data.items:
+        idle = sort_labels(set(data.items).difference(order))
+        scores = np.empty(data.n_items)
+        scores[positions([*ranked.items, *idle], data.items)] = [*outcome.scores, *[-np.inf] * len(idle)]
+        order, notes = order + idle, (*notes, *no_data_notes(idle))
+    tie_broken = bool(ties or outcome.tie_broken)
+    found = Aggregate(
+        data.items, order, method, frozen(scores), ties, tie_broken, outcome.details, notes, data
+    )
+    if (
+        ballots_of(data).listed if isinstance(data, Rankings) else counts_of(data).amounts.units.size
+    ) <= COSTED_ENTRIES:
+        _ = found.cost
+    return found
+
+
+def no_data_notes(idle: tuple[Label, ...]) -> list[str]:
+    return [f"no data, so placed last: {names(idle)}"] * bool(idle)
 
 
 def from_consensus(data: Data, best: Consensus) -> Aggregate:
     """The result of the rule ``"kemeny"``, from a search that has been run."""
-    return _result("kemeny", Call(data, Run(), 0), fitted.of_consensus(best))
+    return _result("kemeny", data, Call(data, Run(), 0), fitted.of_consensus(best))
 
 
 def aggregate(
@@ -92,7 +135,7 @@ def aggregate(
     *,
     k: int | None = None,
     points: Any = None,
-    start: Iterable[Label] | None = None,
+    start: OrderLike | None = None,
     damping: float | None = None,
     prior: float | None = None,
     time_limit: float | None = None,
@@ -155,20 +198,28 @@ def aggregate(
             f"{data.n_items:,} items are past the limit of {rule.max_items:,} for {method}; "
             "keep fewer items, or use a rule that reads places, such as borda"
         )
+    kept = np.arange(data.n_items) if method == "kemeny" else compared_items(data)
+    if method in BY_POSITION:
+        kept = kept[label_order([data.items[at] for at in kept.tolist()])]
+    ranked = select_items(data, kept)
+    if start is not None:
+        order = np.array(positions(start, data.items, "start"))
+        start = [data.items[at] for at in order[np.isin(order, kept)].tolist()]
     call = Call(
-        data,
+        ranked,
         Run(n_jobs=n_jobs, time_limit=time_limit, progress=progress),
         seed_of(random_state),
         progress,
         k=None if k is None else whole(k, "k", least=int(method == "k_approval"), most=10**9),
-        points=points,
+        points=points if points is None or ranked.n_items == data.n_items else points[: ranked.n_items],
         start=start,
         damping=None
         if damping is None
         else real(damping, "damping", least=1 - MAX_DAMPING, most=MAX_DAMPING),
         prior=prior,
     )
-    try:
-        return _result(method, call, rule.run(call))
-    except Interrupted as stop:
-        raise Interrupted(from_consensus(data, stop.result)) from None
+    outcome: Outcome | Consensus
+    outcome, raised = so_far(lambda: rule.run(call))
+    if isinstance(outcome, Consensus):
+        outcome = fitted.of_consensus(outcome)
+    return deliver(_result(method, data, call, outcome), raised)

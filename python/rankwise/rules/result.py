@@ -1,20 +1,22 @@
 """What a rule is given and what it gives back."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from rankwise._display import Tabular, count, number
-from rankwise._job import Run
-from rankwise._types import Floats, Ints, Label
-from rankwise.data.counts import MAX_PAIRWISE_ITEMS
+from rankwise._core import rules as core
+from rankwise._display import count, number
+from rankwise._job import Job, Run
+from rankwise._results import Ordered, Status, result
+from rankwise._types import Floats, Ints, Label, OrderLike
+from rankwise.consensus.result import Consensus
 from rankwise.data.inputs import Data, as_pairwise, as_rankings
 from rankwise.data.labels import positions, ranks_of
-from rankwise.data.pairwise import Pairwise
-from rankwise.data.rankings import Rankings
+from rankwise.data.pairwise import Pairwise, counts_of
+from rankwise.data.rankings import Rankings, ballots_of
 
 MAX_TABLE_ITEMS = 10_000
 """The limit of the rules that keep several tables of pairs, or may take time cubic in the items."""
@@ -37,7 +39,7 @@ class Call:
     progress: bool | None = False
     k: int | None = None
     points: Any = None
-    start: Iterable[Label] | None = None
+    start: OrderLike | None = None
     damping: float | None = None
     prior: float | None = None
 
@@ -82,58 +84,69 @@ def below(order: Any) -> Floats:
     return (len(order) - ranks_of(order)).astype(np.float64)
 
 
-@dataclass(frozen=True, repr=False, eq=False)
-class Aggregate(Tabular):
-    """The order that a voting rule gives."""
+@result
+class Aggregate(Ordered[tuple[Label, ...]]):
+    """The order that a voting rule gives. Only the rule ``"kemeny"`` has a bound, and can be `optimal`."""
 
     method: str
-    order: tuple[Label, ...]
-    """The items, best first."""
     scores: Floats
-    """The rule's score of each of `items`; higher is always better."""
+    """The rule's score of each of `items`; higher is always better, and minus infinity means no data."""
     ties: tuple[tuple[Label, ...], ...]
-    """The groups of items with equal scores. Each is ordered by Borda score, and then as in `items`."""
+    """The groups of items with equal scores. Each is ordered by Borda score, and then by label."""
     tie_broken: bool
     """Whether the order rests on a broken tie, among the scores or inside the rule."""
-    details: Mapping[str, Any]
+    details: Mapping[str, Any] = field(compare=False)
     """What else the rule found, such as ``"cyclic_share"`` or ``"model"``."""
     notes: tuple[str, ...]
-    _data: Data
-
-    @property
-    def items(self) -> tuple[Label, ...]:
-        """The labels that `ranks` and `scores` are aligned with."""
-        return self._data.items
-
-    @cached_property
-    def ranks(self) -> Ints:
-        """The place of each of `items`, from 1."""
-        return ranks_of(positions(self.order, self.items))
+    _data: Data = field(compare=False)
 
     @cached_property
     def cost(self) -> int | float:
         """The weight of the comparisons that the order goes against."""
-        return self._data.pairwise().cost(self.order)
+        order = positions(self.order, self.items)
+        if isinstance(self._data, Pairwise):
+            return counts_of(self._data).value(counts_of(self._data).cost(order))
+        ballots = ballots_of(self._data)
+        units = core.cost(ballots.profile, order, Job(1))
+        return units if ballots.amounts is None else ballots.amounts.value(units)
 
-    def __eq__(self, other: object) -> bool:
-        if not isinstance(other, Aggregate):
-            return NotImplemented
-        same = (self.method, self.order, self.items) == (other.method, other.order, other.items)
-        return same and np.array_equal(self.scores, other.scores)
+    @property
+    def consensus(self) -> Consensus | None:
+        """The search behind the rule ``"kemeny"``."""
+        found: Consensus | None = self.details.get("consensus")
+        return found
+
+    @property
+    def lower_bound(self) -> int | float | None:
+        return None if self.consensus is None else self.consensus.lower_bound
+
+    @property
+    def gap(self) -> float | None:
+        return None if self.consensus is None else self.consensus.gap
+
+    @property
+    def optimal(self) -> bool:
+        """Whether it is proved that no order costs less."""
+        return self.status == "optimal"
+
+    @property
+    def status(self) -> Status:
+        return "complete" if self.consensus is None else self.consensus.status
 
     def to_dict(self) -> dict[str, list[Any]]:
-        scores = self.scores[np.argsort(self.ranks)].tolist()
-        return {"rank": list(range(1, len(scores) + 1)), "item": list(self.order), "score": scores}
+        return self._table(score=self.scores)
 
     def summary(self) -> list[str]:
-        if "consensus" in self.details:
+        if self.consensus is not None:
             # A consensus states its own cost, proof and ties.
             return list(self.notes)
-        countable = len(self.order) <= MAX_PAIRWISE_ITEMS
-        lines = [f"{self.method}, cost {number(self.cost)}" if countable else self.method, *self.notes]
+        lines = [
+            f"{self.method}, cost {number(self.cost)}" if "cost" in vars(self) else self.method,
+            *self.notes,
+        ]
         if self.ties:
             tied = count(sum(map(len, self.ties)), "item")
-            lines.append(f"a tie was broken: {tied} share a score, and go by Borda score, then as listed")
+            lines.append(f"a tie was broken: {tied} share a score, and go by Borda score, then by label")
         elif self.tie_broken:
             lines.append("a tie was broken: the rule allows other orders too")
         return lines

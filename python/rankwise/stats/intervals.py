@@ -1,43 +1,39 @@
 """The result of the bootstrap."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
-from typing import Any, Literal, Self
+from typing import Any, Self
 
 import numpy as np
 
-from rankwise._display import Tabular, count
-from rankwise._errors import InputError, Option
-from rankwise._options import real
+from rankwise._display import count
+from rankwise._results import CUT_SHORT, Ordered, Status, result
 from rankwise._types import Array, Floats, Ints, Label
 from rankwise.consensus.result import Consensus
-from rankwise.data.labels import frozen
+from rankwise.data.labels import frozen, ranks_of
 from rankwise.data.rankings import Rankings
-from rankwise.stats.urns import Unit
+from rankwise.models.evidence import Unit
+from rankwise.rules.result import Aggregate
+from rankwise.stats.places import Tests, check_confidence
 
-Status = Literal["complete", "time_limit", "interrupted"]
+INDEPENDENT = "the comparisons were taken as independent; if judges made several each, name them as voters"
 
 FEW_UNITS = 10
 """Resampling fewer voters than this cannot show how much a larger population varies."""
 
 
-def check_confidence(confidence: float) -> float:
-    if real(confidence, "confidence", most=1) == 0:
-        raise InputError(Option("confidence", bare=True), " must be above 0; 0.95 gives 95% intervals")
-    return float(confidence)
+@result
+class Bootstrap(Ordered[tuple[Label, ...]]):
+    """How a rule's order varies over resamples. Arrays over items are aligned with `items`."""
 
-
-@dataclass(frozen=True, repr=False, eq=False)
-class Bootstrap(Tabular):
-    """How the Kemeny consensus varies over resamples. Arrays over items are aligned with `items`."""
-
-    consensus: Consensus
-    """The consensus of the data themselves."""
+    method: str
+    consensus: Consensus | Aggregate
+    """The result of the rule on the data themselves."""
     samples: Array
-    """The ranks, from 1, in each resample's consensus, of shape (n_resamples, n_items)."""
+    """The ranks, from 1, in each resample's order, of shape (n_resamples, n_items)."""
     proved: Array
-    """For each resample, whether its order was proved optimal."""
+    """For each resample, whether its order was proved optimal; True for a rule that needs no proof."""
     n_requested: int
     confidence: float
     unit: Unit
@@ -46,10 +42,10 @@ class Bootstrap(Tabular):
     """How many of them each resample holds."""
     status: Status
     """``"complete"`` if every resample that was asked for was solved with proof; else why not."""
-
-    @property
-    def items(self) -> tuple[Label, ...]:
-        return self.consensus.items
+    _compared: Ints
+    """The positions of the items that have data."""
+    tests: Tests
+    """The p-values behind the intervals."""
 
     @property
     def n_resamples(self) -> int:
@@ -65,15 +61,19 @@ class Bootstrap(Tabular):
     def intervals(self) -> Ints:
         """Each item's best and worst plausible rank, of shape (n_items, 2).
 
-        Each side leaves out at most half of ``1 - confidence`` of the resamples. With no resample, every
-        rank is plausible.
+        These are the places that tests between the items leave open, widened to hold the item's own place and
+        all but ``1 - confidence`` of its resamples. For an item with no data, every rank is plausible.
         """
-        if not self.n_resamples:
-            return frozen(np.tile([1, len(self.items)], (len(self.items), 1)))
-        outside = min(
-            math.floor(self.n_resamples * (1 - self.confidence) / 2 + 1e-9), (self.n_resamples - 1) // 2
-        )
-        return frozen(np.sort(self.samples, axis=0)[[outside, -1 - outside]].T.astype(np.int64))
+        n, kept = len(self.items), self._compared
+        ranks = ranks_of(np.argsort(self.ranks[kept]))
+        low, high, _ = self.tests.places(ranks, self.confidence)
+        if size := self.n_resamples:
+            outside = min(math.floor(size * (1 - self.confidence) / 2 + 1e-9), (size - 1) // 2)
+            best, worst = np.sort(self.samples[:, kept], axis=0)[[outside, -1 - outside]]
+            low, high = np.minimum(low, best), np.maximum(high, worst)
+        intervals = np.tile([1, n], (n, 1))
+        intervals[kept] = np.column_stack([low, np.maximum(high, self.ranks[kept])])
+        return frozen(intervals)
 
     @property
     def low(self) -> Ints:
@@ -101,42 +101,24 @@ class Bootstrap(Tabular):
         """The same resamples, with intervals at another confidence."""
         return replace(self, confidence=check_confidence(confidence))
 
-    def __eq__(self, other: object) -> bool:
-        if not isinstance(other, Bootstrap):
-            return NotImplemented
-        same = (self.consensus, self.confidence, self.status) == (
-            other.consensus,
-            other.confidence,
-            other.status,
-        )
-        return (
-            same and np.array_equal(self.samples, other.samples) and np.array_equal(self.proved, other.proved)
-        )
-
     def to_dict(self) -> dict[str, list[Any]]:
-        rows = np.argsort(self.consensus.ranks)
-        columns = {"low": self.low, "high": self.high, "p_first": self.p_first}
-        return {
-            **self.consensus.to_dict(),
-            **{name: column[rows].tolist() for name, column in columns.items()},
-        }
+        return self._table(low=self.low, high=self.high, p_first=self.p_first)
 
     def summary(self) -> list[str]:
         drawn = f"{count(self.n_resamples, 'resample')} of {count(self.n_units, self.unit)}"
-        lines = [f"{100 * self.confidence:g}% intervals from {drawn}{', each solved exactly' * self.exact}"]
-        reason = "interrupted" if self.status == "interrupted" else "time limit reached"
+        how = (
+            ", each solved exactly" * self.exact if self.method == "kemeny" else f", ranked by {self.method}"
+        )
+        lines = [f"{100 * self.confidence:g}% intervals from tests between the items, and {drawn}{how}"]
+        reason = CUT_SHORT.get(self.status)
         if self.n_resamples < self.n_requested:
             lines.append(f"{self.n_requested:,} resamples were asked for ({reason})")
         if unproved := int((~self.proved).sum()):
             lines.append(f"approximate: {count(unproved, 'resample')} not proved optimal ({reason})")
-        if not self.consensus.optimal:
+        if isinstance(self.consensus, Consensus) and not self.consensus.optimal:
             lines.append("the consensus itself is not proved optimal")
-        elif self.consensus.unique is False:
+        elif isinstance(self.consensus, Consensus) and self.consensus.has_rival:
             lines.append("a tie was broken: the ranks are those of one of several optima")
         if self.n_units < FEW_UNITS:
-            lines.append(f"with so few {self.unit}s the intervals understate the uncertainty")
-        if self.unit == "comparison":
-            lines.append(
-                "the comparisons were taken as independent; if judges made several each, they may not be"
-            )
-        return lines
+            lines.append(f"with so few {self.unit}s, p_first and support understate the uncertainty")
+        return lines + [INDEPENDENT] * (self.unit == "comparison")

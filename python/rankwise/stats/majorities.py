@@ -1,12 +1,11 @@
 """Whether the majorities agree with each other, and by how much they win (thesis, 5.3)."""
 
-from dataclasses import dataclass
 from itertools import pairwise, permutations
 from typing import Any, TypeAlias
 
 import numpy as np
 
-from rankwise._display import Tabular
+from rankwise._results import Result, result
 from rankwise._types import Array, Floats, Label
 from rankwise.data.inputs import Data, as_pairwise
 from rankwise.rules.majority import majorities
@@ -17,8 +16,8 @@ ROUNDING = 1e-12
 """Shares of a pair's voters that differ by less are equal."""
 
 
-@dataclass(frozen=True, repr=False)
-class Transitivity(Tabular):
+@result
+class Transitivity(Result):
     """Which kinds of stochastic transitivity hold. ``p(a, b)`` is the share that prefers ``a`` to ``b``."""
 
     weak_violation: Triple | None

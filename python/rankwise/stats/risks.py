@@ -1,10 +1,8 @@
 """The risk of an order, and the two dispersions of the voters (thesis, 5.2.2)."""
 
-from collections.abc import Iterable
-
 import numpy as np
 
-from rankwise._types import Floats, Label
+from rankwise._types import Floats, OrderLike
 from rankwise.consensus.kemeny import kemeny
 from rankwise.data.inputs import Data, as_pairwise
 from rankwise.data.labels import positions
@@ -34,7 +32,7 @@ def _voters(data: Data) -> float:
     return float(most)
 
 
-def risk(data: Data, order: Iterable[Label]) -> float:
+def risk(data: Data, order: OrderLike) -> float:
     """The mean number of pairs on which a voter goes against ``order`` (5.3): its cost per voter.
 
     A pair that a voter ties, or says nothing about, is no disagreement.
@@ -118,7 +116,7 @@ def per_pair(data: Data) -> Pairwise:
     return Pairwise(_shares(pairs, pairs.wins), ties=_shares(pairs, pairs.ties), items=pairs.items)
 
 
-def per_pair_risk(data: Data, order: Iterable[Label]) -> float:
+def per_pair_risk(data: Data, order: OrderLike) -> float:
     """The sum over pairs of the share of their comparisons that go against ``order`` (Remark 5.2).
 
     It equals `risk` when every voter compares every pair.

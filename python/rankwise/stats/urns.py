@@ -1,22 +1,22 @@
 """What the bootstrap draws from: voters, weighted ballots or single comparisons."""
 
-from typing import Literal, NamedTuple
+from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
 from rankwise._core import ballots
 from rankwise._core import bootstrap as core
 from rankwise._core.ballots import TOLERANCE
-from rankwise._errors import Cure, InputError, InputTypeError
 from rankwise._job import Run
 from rankwise._types import Array, Ints
+from rankwise.data.battles import Battles
 from rankwise.data.counts import check_pair_count
-from rankwise.data.inputs import Data, as_pairwise
-from rankwise.data.pairwise import Pairwise
-from rankwise.data.rankings import Rankings, ballots_of
+from rankwise.data.inputs import Data
+from rankwise.data.pairwise import Pairwise, battles_of, counts_of, pairwise_of_battles
+from rankwise.data.rankings import Rankings, ballots_of, build_rankings
 from rankwise.data.storage import Lists
-
-Unit = Literal["voter", "ballot", "comparison"]
+from rankwise.models.evidence import Unit
 
 LEAST_GRID = 2**20
 """Weights that must be rounded keep at least this many steps below the largest."""
@@ -37,11 +37,6 @@ class Urn(NamedTuple):
 
 
 def _of_comparisons(pairs: Pairwise) -> Urn:
-    if pairs.wins.dtype.kind != "i" or pairs.ties.dtype.kind != "i":
-        raise ValueError(
-            "only whole counts can be resampled as comparisons; for weighted battles, build a Rankings of "
-            'two-item ballots with weights= and unranked="unknown"'
-        )
     sides = np.argwhere(pairs.wins)
     # A win is a ballot of two items. All the draws are one empty ballot, as they add to no wins.
     sizes = np.trim_zeros(np.append(pairs.wins[pairs.wins > 0], pairs.ties.sum() // 2))
@@ -72,24 +67,62 @@ def _of_ballots(votes: Rankings, rows: Ints, sizes: Ints, units: Ints | None) ->
     return Urn(kinds, sizes, (units * (room / units.max())).astype(np.int64), n, last, TOLERANCE / 2)
 
 
-def urn_of(data: Data, resample: str | None, run: Run) -> tuple[Unit, Urn]:
-    if not isinstance(data, Rankings):
-        pairs = as_pairwise(data)
-        if resample == "comparisons":
-            return "comparison", _of_comparisons(pairs)
-        raise InputTypeError(
-            "pairwise counts do not say which comparisons came from one voter, as the ballots would",
-            Cure("if each comparison was made independently, as in a log of battles", resample="comparisons"),
-        )
-    if resample == "comparisons":
-        raise ValueError(
-            "the pairs of one ballot are not independent, so ballots are drawn whole; leave resample unset"
-        )
+def urn_of(data: Data, unit: Unit, run: Run) -> Urn:
     check_pair_count(data.n_items)
-    whole, profile = data.weights.dtype.kind == "i", ballots_of(data).profile
-    if resample == "voters" and not whole:
-        raise InputError("weights that are not whole count no voters", Cure(resample="ballots"))
-    if profile.units is None or (whole and resample != "ballots"):
-        return "voter", _of_ballots(data, *core.distinct(profile, run.job()), None)
+    if not isinstance(data, Rankings):
+        return _of_comparisons(data)
+    profile = ballots_of(data).profile
+    if profile.units is None or unit == "voter":
+        return _of_ballots(data, *core.distinct(profile, run.job()), None)
     rows = np.flatnonzero(profile.units)
-    return "ballot", _of_ballots(data, rows, np.ones(len(rows), dtype=np.int64), profile.units[rows])
+    return _of_ballots(data, rows, np.ones(len(rows), dtype=np.int64), profile.units[rows])
+
+
+class Redraw(NamedTuple):
+    """Builds each resample as data, for the rules and the units that the core's own loop does not take."""
+
+    data: Data
+    unit: Unit
+
+    @property
+    def n_items(self) -> int:
+        return self.data.n_items
+
+    def _battles(self) -> tuple[Battles, Ints, Array]:
+        """The log, the kind of unit that each row belongs to, and how many there are of each kind."""
+        pairs = self.data.pairwise()
+        if (log := battles_of(pairs)) is not None and (self.unit == "judge" or not counts_of(pairs).whole):
+            rows = np.arange(len(log.drawn))
+            kinds = (
+                rows
+                if log.judges is None or self.unit != "judge"
+                else np.unique(log.judges, return_inverse=True)[1]
+            )
+            return log, kinds, np.ones(kinds.max() + 1, dtype=np.int64)
+        first, second, *outcomes = counts_of(pairs).edges
+        kind, pair = np.nonzero(outcomes)
+        winners, losers = np.where(kind == 1, [second[pair], first[pair]], [first[pair], second[pair]])
+        return Battles(winners, losers, kind == 2), np.arange(len(pair)), np.array(outcomes)[kind, pair]
+
+    @property
+    def sizes(self) -> Ints:
+        """How many units there are of each kind."""
+        if not isinstance(self.data, Rankings):
+            return self._battles()[2]
+        weights = self.data.weights
+        return weights[weights > 0] if self.unit == "voter" else np.ones(np.count_nonzero(weights), np.int64)
+
+    def resamples(self, seed: int, indices: list[int]) -> Iterator[Data]:
+        """Each has its items numbered at random, so that what goes by label favours none."""
+        data, sizes = self.data, self.sizes
+        log, kinds, _ = (None, sizes, None) if isinstance(data, Rankings) else self._battles()
+        for index in indices:
+            drawn = core.drawn_counts(sizes, seed, index)
+            items = tuple(np.random.default_rng([seed, index]).permutation(data.n_items).tolist())
+            if isinstance(data, Rankings):
+                weights, own = np.zeros_like(data.weights), ballots_of(data)
+                counted = data.weights > 0
+                weights[counted] = drawn if self.unit == "voter" else drawn * data.weights[counted]
+                yield build_rankings(own.stored, own.listed, items, weights, own.unranked)
+            elif log is not None:
+                yield pairwise_of_battles(items, log._replace(weights=log.each * drawn[kinds]))

@@ -4,8 +4,9 @@ use numpy::PyReadonlyArray2;
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use rankwise_core::kemeny::proof::{Leaf, Part, Step};
-use rankwise_core::kemeny::{self, Options, ball};
+use rankwise_core::kemeny::{Options, ball};
 use rankwise_core::margins::{self, Margins, Wins};
+use rankwise_core::strength::{self, Draws};
 
 use crate::convert;
 use crate::job::Job;
@@ -15,6 +16,8 @@ struct Found {
     order: Vec<u32>,
     cost: i64,
     bound: i64,
+    /// Whether the optimum is the only one, if that is evident without a search.
+    unique: Option<bool>,
     /// Nodes made, cut off by the ball, and cut off by the bound.
     effort: (u64, u64, u64),
     /// The `parts` of a certificate.
@@ -56,13 +59,22 @@ fn record(part: Part) -> PartRecord {
     PartRecord { items: part.items, tree: part.steps.into_iter().map(step).collect() }
 }
 
+/// Whether all pairs met equally often, draws included; or the draws.
+#[derive(FromPyObject)]
+enum PyDraws<'py> {
+    Balancing(bool),
+    Table(PyReadonlyArray2<'py, f64>),
+}
+
 #[pyfunction]
-#[pyo3(signature = (wins, job, *, tolerance, seed, center=None, radius=None, first_better=false, certify=false))]
+#[pyo3(signature = (wins, job, *, by_label, draws, tolerance, seed, center=None, radius=None, first_better=false, certify=false))]
 #[allow(clippy::too_many_arguments)]
 fn solve(
     py: Python,
     wins: PyReadonlyArray2<i64>,
     job: Job,
+    by_label: Vec<u32>,
+    draws: PyDraws,
     tolerance: i64,
     seed: u64,
     center: Option<Vec<u32>>,
@@ -73,18 +85,25 @@ fn solve(
     let (wins, n) = convert::square(&wins)?;
     let center = center.map(|center| convert::order(center, n)).transpose()?;
     let options = Options { seed, tolerance, center, first_better, certify };
-    let ((cost, best), raised) = job.run_keeping(py, |control| {
-        let margins = Wins { cells: wins, n };
-        let best = match options.center.as_ref().zip(radius) {
-            Some((center, radius)) => kemeny::solve_within(&margins, center, radius, &options, control),
-            None => kemeny::solve(&margins, &options, control),
-        };
-        (margins::cost(wins, &best.order), best)
+    let by_label = convert::order(by_label, n)?;
+    let draws = match &draws {
+        PyDraws::Balancing(true) => Draws::Balancing,
+        PyDraws::Balancing(false) => Draws::None,
+        PyDraws::Table(ties) => {
+            convert::require(convert::square(ties)?.1 == n, "the ties need the shape of the wins")?;
+            Draws::Table(ties.as_slice()?)
+        }
+    };
+    let ((cost, best, unique), raised) = job.run_keeping(py, |control| {
+        let (best, unique) =
+            strength::solve(&Wins { cells: wins, n }, (draws, &by_label), options, radius, control);
+        (margins::cost(wins, &best.order), best, unique)
     });
     Ok(Found {
         order: best.order.0,
         cost,
         bound: cost - best.excess + best.bound,
+        unique,
         effort: (best.effort.nodes, best.effort.cut_by_ball, best.effort.cut_by_bound),
         proof: best
             .proof

@@ -4,6 +4,8 @@ use numpy::{IntoPyArray, PyReadonlyArray1, PyReadwriteArray2};
 use pyo3::prelude::*;
 use rankwise_core::models::luce::{self, Want};
 use rankwise_core::models::mallows;
+use rankwise_core::models::paired;
+use rankwise_core::signs;
 
 use crate::convert::{self, PyLists, PyProfile, Vector, require};
 use crate::job::Job;
@@ -49,7 +51,36 @@ fn luce_pass<'py>(
     Ok((sums.log_probs.into_pyarray(py), sums.by_item.into_flattened().into_pyarray(py)))
 }
 
+/// For each entry of each ballot in turn: its wins beyond those that the worths expect, and their variance.
+#[pyfunction]
+fn surprises<'py>(
+    py: Python<'py>,
+    profile: PyProfile,
+    worths: PyReadonlyArray1<f64>,
+    job: Job,
+) -> PyResult<Vector<'py, f64>> {
+    let (profile, worths) = (profile.view()?, worths.as_slice()?);
+    require(worths.len() == profile.n, "each item needs one value")?;
+    Ok(job.run(py, |control| paired::surprises(profile, worths, control))?.into_flattened().into_pyarray(py))
+}
+
+#[pyfunction]
+fn sign_tests<'py>(
+    py: Python<'py>,
+    wins: PyReadonlyArray1<f64>,
+    losses: PyReadonlyArray1<f64>,
+) -> PyResult<Vector<'py, f64>> {
+    let (wins, losses) = (wins.as_slice()?, losses.as_slice()?);
+    require(
+        wins.iter().chain(losses).all(|count| (0.0..f64::INFINITY).contains(count)),
+        "counts must be finite",
+    )?;
+    Ok(py.detach(|| signs::p_values(wins, losses)).into_pyarray(py))
+}
+
 pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
+    module.add_function(wrap_pyfunction!(surprises, module)?)?;
+    module.add_function(wrap_pyfunction!(sign_tests, module)?)?;
     module.add_function(wrap_pyfunction!(sample_mallows, module)?)?;
     module.add_function(wrap_pyfunction!(setbacks, module)?)?;
     module.add_function(wrap_pyfunction!(luce_pass, module)?)

@@ -3,8 +3,7 @@
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArray2};
 use pyo3::prelude::*;
 use rankwise_core::kemeny::optima::{self, Optima};
-use rankwise_core::kemeny::{self, Options};
-use rankwise_core::margins::{self, Margins};
+use rankwise_core::margins::Margins;
 
 use crate::convert;
 use crate::job::Job;
@@ -12,33 +11,24 @@ use crate::job::Job;
 /// The orders end to end, whether the search finished, each item's places, and whether those are final.
 type Survey<'py> = (Bound<'py, PyArray1<u32>>, bool, Vec<[usize; 2]>, bool);
 
-/// The best order, its cost and its bound.
-type Best = (Vec<u32>, i64, i64);
-
-/// The best order; all optima, if it was proved to be one; and the exception that ended the search, if any.
+/// All optima, given one; and the exception that ended the search, if any.
 #[pyfunction]
 fn survey<'py>(
     py: Python<'py>,
     wins: PyReadonlyArray2<i64>,
+    optimum: Vec<u32>,
     tolerance: i64,
     need: u32,
     job: Job,
-) -> PyResult<(Best, Option<Survey<'py>>, Option<PyErr>)> {
+) -> PyResult<(Survey<'py>, Option<PyErr>)> {
     let (wins, n) = convert::square(&wins)?;
-    let ((best, found), raised) = job.run_keeping(py, |control| {
+    let optimum = convert::order(optimum, n)?;
+    let (Optima { orders, finished, places, settled }, raised) = job.run_keeping(py, |control| {
         control.report(0, n as i64);
-        let (margins, options) = (Margins::from_wins(wins, n), Options { tolerance, ..Default::default() });
-        let best = kemeny::solve(&margins, &options, &control.inner(control.threads()));
-        let proved = best.excess - best.bound <= tolerance;
-        let found = proved.then(|| optima::survey(margins, &best.order, tolerance, need as usize, control));
-        (best, found)
+        optima::survey(Margins::from_wins(wins, n), &optimum, tolerance, need as usize, control)
     });
-    let found = found.map(|Optima { orders, finished, places, settled }| {
-        let orders: Vec<u32> = orders.into_iter().flat_map(|order| order.0).collect();
-        (orders.into_pyarray(py), finished, places, settled)
-    });
-    let cost = margins::cost(wins, &best.order);
-    Ok(((best.order.0, cost, cost - best.excess + best.bound), found, raised))
+    let orders: Vec<u32> = orders.into_iter().flat_map(|order| order.0).collect();
+    Ok(((orders.into_pyarray(py), finished, places, settled), raised))
 }
 
 #[pyfunction]

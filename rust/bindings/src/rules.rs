@@ -28,6 +28,14 @@ fn medians<'py>(py: Python<'py>, profile: PyProfile, job: Job) -> PyResult<Vecto
     Ok(job.run(py, |control| places::medians(profile, control))?.into_pyarray(py))
 }
 
+/// The units that an order goes against, counted ballot by ballot.
+#[pyfunction]
+fn cost(py: Python, profile: PyProfile, order: Vec<u32>, job: Job) -> PyResult<i128> {
+    let profile = profile.view()?;
+    let ranks = convert::order(order, profile.n)?.ranks();
+    job.run(py, |control| profile.cost(&ranks, control))
+}
+
 /// Fills `out`, which is zero, with the table of `kind`.
 #[pyfunction]
 fn table(
@@ -80,6 +88,7 @@ fn ranked_pairs(
 }
 
 pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
+    module.add_function(wrap_pyfunction!(cost, module)?)?;
     module.add_function(wrap_pyfunction!(points, module)?)?;
     module.add_function(wrap_pyfunction!(medians, module)?)?;
     module.add_function(wrap_pyfunction!(table, module)?)?;

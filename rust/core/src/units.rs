@@ -3,6 +3,10 @@
 /// With weights that are not decimals, a cost is optimal to this share of the weight of all comparisons.
 pub const TOLERANCE: f64 = 1e-9;
 
+/// Rounded costs within this part of the slack are equal. It is far above the rounding, and small enough to be
+/// spent many times.
+pub const NOISE_SHARE: i64 = 64;
+
 /// The gap at which a search over rounded weights of this total may stop. It is half the tolerance: the
 /// other half covers the rounding.
 #[inline(always)]

@@ -49,6 +49,28 @@ impl<'a> Profile<'a> {
         Ok(())
     }
 
+    /// The weight of the comparisons that an order with these places, from 0, goes against.
+    pub fn cost(self, ranks: &[u32], control: &Control) -> Result<i128, Cancelled> {
+        let (mut ahead, mut total) = (Ahead::new(self.n), 0);
+        self.each(control, |items, levels, weight| {
+            let places = |span: Range<usize>| items[span].iter().map(|&item| ranks[item as usize]);
+            let mut reversed = 0;
+            for tie in ties(levels) {
+                reversed +=
+                    places(tie.clone()).map(|place| tie.start - ahead.below(place) as usize).sum::<usize>();
+                places(tie).for_each(|place| ahead.add(place));
+            }
+            places(0..items.len()).for_each(|place| ahead.clear(place));
+            if self.last {
+                // Each listed item beats the unlisted ones that the order puts before it.
+                reversed += places(0..items.len()).map(|place| place as usize).sum::<usize>();
+                reversed -= items.len() * items.len().saturating_sub(1) / 2;
+            }
+            total += reversed as i128 * i128::from(weight);
+        })?;
+        Ok(total)
+    }
+
     /// The middle, from 1, of some places of a ballot that lists `size` items. A ballot over a subset is
     /// stretched to all the items: each place becomes the one expected if the others fell in at random.
     pub fn place(self, places: Range<usize>, size: usize) -> f64 {

@@ -10,9 +10,10 @@ use self::urn::Urn;
 use crate::ballots::profile::{Profile, ties};
 use crate::ballots::{Counts, Unranked};
 use crate::control::{Cancelled, Control};
-use crate::kemeny::{self, Options};
-use crate::margins::Margins;
+use crate::kemeny::Options;
+use crate::margins::Wins;
 use crate::order::{Order, Ranks};
+use crate::strength::{self, Draws};
 use crate::{random, simd};
 
 /// The first of each set of equal ballots, and the weight of the set.
@@ -118,15 +119,16 @@ impl Bootstrap<'_> {
         }
         let wins = &scratch.wins;
         let tolerance = (self.tolerance * wins.iter().sum::<i64>() as f64) as i64;
-        // After a shuffle, which of several optima is found does not depend on the order of the items.
-        let mut items = Order::identity(n).0;
-        random.shuffle(&mut items);
-        let margins = Margins::from_wins(wins, n).select(&items);
+        // Items of equal strength go in a random order, so that ties favour none for its position.
+        let mut shuffled = Order::identity(n);
+        random.shuffle(&mut shuffled.0);
+        let draws = if self.unranked == Unranked::Last { Draws::Balancing } else { Draws::None };
         let go_on = |_| !control.should_stop();
         let limit = if control.should_stop() { Some(Duration::ZERO) } else { self.time_each };
         let options = Options { seed: random.u64(..), tolerance, ..Default::default() };
-        let best = kemeny::solve(&margins, &options, &Control::new(1, limit, Some(&go_on)));
-        Ok((Order(best.order.of(&items)).ranks(), best.excess - best.bound <= tolerance))
+        let own = Control::new(1, limit, Some(&go_on));
+        let (best, _) = strength::solve(&Wins { cells: wins, n }, (draws, &shuffled), options, None, &own);
+        Ok((best.order.ranks(), best.excess - best.bound <= tolerance))
     }
 }
 

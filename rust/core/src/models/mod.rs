@@ -2,3 +2,4 @@
 
 pub mod luce;
 pub mod mallows;
+pub mod paired;

@@ -40,8 +40,7 @@ impl<'a> Oracle<'a> {
     pub fn new(margins: Margins, tolerance: i64, control: &'a Control<'a>) -> (Oracle<'a>, Margins) {
         let (n, (top, total)) = (margins.n(), sizes(&margins));
         let unit = if tolerance > 0 { (top >> 46).max((total >> 56) as i64).max(1) } else { margins.unit() };
-        // Far above the rounding of the margins, and far enough below the tolerance to be spent many times.
-        let noise = tolerance / unit / 64;
+        let noise = tolerance / unit / crate::units::NOISE_SHARE;
         let reduced =
             |i, j| Some(margins.get(i, j) / unit).filter(|margin| margin.abs() > noise).unwrap_or(0);
         let margins = if unit == 1 && noise == 0 { margins } else { Margins::from_pairs(n, reduced) };
