@@ -56,7 +56,7 @@ ENDLESS = {
     "dispersion": lambda hard: partial(rw.stats.dispersion, hard),
     "Mallows": lambda hard: partial(rw.models.Mallows.fit, hard),
     "GeneralizedMallows": lambda hard: partial(rw.models.GeneralizedMallows.fit, hard),
-    "tiers": lambda hard: partial(rw.buckets.tiers, hard),
+    "tiers": lambda hard: partial(rw.buckets.tiers, hard, tie_cost=1),
     "best": lambda hard: partial(rw.buckets.best, hard, shape=[10] * 30),
     "frontier": lambda hard: partial(rw.buckets.frontier, hard),
     "agglomerate": lambda hard: partial(rw.buckets.agglomerate, hard),
