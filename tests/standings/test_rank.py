@@ -138,7 +138,7 @@ def test_more_items_than_a_matrix_holds():
     truth = n - np.arange(n)
     assert kendalltau(found.ranks, truth).statistic > 0.5
     assert ((found.low <= truth) & (truth <= found.high)).mean() > 0.99
-    assert (found.high - found.low).min() < n * 0.9
+    assert (found.high - found.low).min() < n * 0.8
 
 
 def football(data_dir, since):

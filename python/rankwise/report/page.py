@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from rankwise.standings.rank import legend
 from rankwise._core import VERSION
 from rankwise._display import count, number, plain
 from rankwise.consensus.optima import Optima
@@ -77,6 +78,7 @@ class Report:
             "rule": lambda name: _RULE_NAMES.get(name, name.replace("_", " ").capitalize()),
         }
         best, rows = self.consensus, np.argsort(self.consensus.ranks)
+        shown_elsewhere = [legend(best.confidence), *(best.consensus.tie_notes() if best.consensus else [])]
         return templates.get_template("page.html").render(
             report=self,
             best=best,
@@ -84,6 +86,7 @@ class Report:
             n=len(rows),
             votes=self.data if isinstance(self.data, Rankings) else None,
             table=best.to_dict(),
+            remarks=[note for note in best.notes[1:] if note not in shown_elsewhere],
             evidence=best.evidence[rows].tolist(),
             lead=answer.lead_of(best, self.data),
             little=answer.rests_on_little(best),

@@ -131,10 +131,14 @@ def _tier_ends(order: Ints, places: Places) -> list[int]:
     return ends
 
 
+def legend(confidence: float) -> str:
+    return f"low to high: the places that are plausible at {100 * confidence:g}% confidence"
+
+
 def _remarks(
     evidence: Evidence, confidence: float, provisional: Labels, groups: tuple[Labels, ...]
 ) -> list[str]:
-    notes = [f"low to high: the places that are plausible at {100 * confidence:g}% confidence"]
+    notes = [legend(confidence)]
     if evidence.unit == "comparison":
         notes.append(INDEPENDENT)
     elif evidence.unit is None and not evidence.counts.whole:

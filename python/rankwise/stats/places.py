@@ -14,6 +14,10 @@ from rankwise._options import real
 from rankwise._types import Array, Floats, Ints
 
 
+REACH_STEP = 1.1
+"""The ratio to which errors are rounded up. A smaller one gives narrower intervals, and takes more passes."""
+
+
 def check_confidence(confidence: float) -> float:
     if real(confidence, "confidence", most=1) == 0:
         raise InputError(Option("confidence", bare=True), " must be above 0; 0.95 gives 95% intervals")
@@ -79,7 +83,7 @@ class Claims(NamedTuple):
 
 
 class Scores(NamedTuple):
-    """For items too many to test in pairs: one beats another if their scores' intervals do not overlap."""
+    """For items too many to test in pairs: scores whose differences have at most the sum of two variances."""
 
     scores: Floats
     errors: Floats
@@ -89,15 +93,21 @@ class Scores(NamedTuple):
     def places(self, ranks: Ints, confidence: float) -> Places:
         from scipy.special import stdtrit
 
-        n = len(ranks)
-        quantiles = -stdtrit(self.freedom, (1 - confidence) / (2 * (n - 1)))
-        reach = np.nan_to_num(quantiles * self.errors, nan=np.inf, posinf=np.inf)
-        floors, ceilings = self.scores - reach, self.scores + reach
-        low = 1 + n - np.searchsorted(np.sort(floors), ceilings, side="right")
-        high = n - np.searchsorted(np.sort(ceilings), floors)
-        lowest = np.minimum.accumulate(ceilings[np.argsort(ranks)])
-        first_beaten = np.maximum(1 + np.searchsorted(-lowest, -floors, side="right"), ranks + 1)
-        return Places(np.minimum(low, ranks), np.maximum(high, ranks), first_beaten)
+        n, order = len(ranks), np.argsort(ranks)
+        quantiles = -stdtrit(self.freedom[order], (1 - confidence) / (2 * (n - 1)))
+        scores, reach = self.scores[order], np.nan_to_num(quantiles * self.errors[order], nan=np.inf)
+        low, high, first_beaten = np.ones(n, dtype=np.int64), np.full(n, n), np.full(n, n + 1)
+        # Items whose reach rounds up to the same step are counted together, by bisection.
+        steps, spread = np.ceil(np.log(reach.clip(1e-300)) / np.log(REACH_STEP)), np.ptp(scores)
+        for step in np.unique(steps[reach < spread]):
+            alike = np.flatnonzero(steps == step)
+            needed, rising = np.hypot(reach, REACH_STEP**step), np.sort(scores[alike])
+            low += len(alike) - np.searchsorted(rising, scores + needed, side="right")
+            high -= np.searchsorted(rising, scores - needed)
+            first = np.searchsorted(-np.minimum.accumulate(scores[alike]), needed - scores, side="right")
+            first_beaten = np.minimum(first_beaten, np.append(alike, n)[first] + 1)
+        rows = ranks - 1
+        return Places(np.minimum(low[rows], ranks), np.maximum(high[rows], ranks), np.maximum(first_beaten[rows], ranks + 1))
 
 
 Tests = Claims | Scores

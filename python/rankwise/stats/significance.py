@@ -21,6 +21,9 @@ DIRECT_VARIANCE = 3.0
 RIDGE = 1e-4
 """Added to the information, so that the variance between groups that never met is huge but finite."""
 
+LEAST_DECISIVE = 0.25
+"""However many comparisons are drawn, this much of the variance is kept."""
+
 PROBES = 8
 """Random solves from which the errors of many strengths are estimated."""
 
@@ -64,12 +67,18 @@ def _information(evidence: Evidence, scores: Floats) -> tuple[Floats, Floats]:
     return edges.met * (1 - lead**2) / 4, (edges.won - edges.lost - edges.met * lead) ** 2 / 4
 
 
+def _decisive(evidence: Evidence, information: Floats) -> float:
+    """The share of the model's variance that is left, since a draw lies halfway between a win and a loss."""
+    return max(LEAST_DECISIVE, 1 - float(evidence.discounted.tied.sum() / 4 / information.sum()))
+
+
 def _difference_variances(evidence: Evidence, scores: Floats) -> Floats:
     """The largest of three: by the model, by how pairs depart from it, and by how voters do."""
     n, edges, identity = evidence.n, evidence.discounted, np.eye(evidence.n, dtype=np.float64)
-    information, misfit = (graph.laplacian(n, edges, part)[1] for part in _information(evidence, scores))
+    parts = _information(evidence, scores)
+    information, misfit = (graph.laplacian(n, edges, part)[1] for part in parts)
     inverse = np.linalg.inv(information(identity) + RIDGE * identity + 1 / n)
-    covariances = [inverse, inverse @ misfit(np.asarray(inverse, dtype=np.float64))]
+    covariances = [inverse * _decisive(evidence, parts[0]), inverse @ misfit(np.asarray(inverse, dtype=np.float64))]
     if (gradients := evidence.gradients(scores)) is not None:
         covariances.append(inverse @ (gradients.T @ gradients).toarray() @ inverse)
     return np.asarray(np.max([np.diag(one)[:, None] + np.diag(one) - 2 * one for one in covariances], axis=0))
@@ -88,10 +97,11 @@ def _errors(evidence: Evidence, scores: Floats) -> Floats:
         moves = graph.solve(lambda vector: product(vector) + RIDGE * vector, diagonal, push, 1e-3)
         moves -= np.average(moves, weights=diagonal)
         inherited += (moves - push / diagonal) ** 2 / PROBES
-    spread = np.maximum(diagonal, edges.per_item(n, misfits))
+    spread = np.maximum(diagonal * _decisive(evidence, curvatures), edges.per_item(n, misfits))
     if (gradients := evidence.gradients(scores)) is not None:
         spread = np.maximum(spread, gradients.power(2).sum(axis=0))
-    return np.asarray(np.sqrt((1 / diagonal + inherited) * spread / diagonal))
+    # Two items may inherit opposite errors, as across a weak link; doubling that part covers it.
+    return np.asarray(np.sqrt((1 / diagonal + 2 * inherited) * spread / diagonal))
 
 
 def majority_tests(evidence: Evidence, scores: Floats | None = None) -> Tests:
