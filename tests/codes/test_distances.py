@@ -13,8 +13,9 @@ from scipy import stats
 import rankwise as rw
 from oracles import ballots
 from rankwise import distances as d
+from rankwise.distances.metrics import METRICS
 
-WITH_TIES = [name for name in d.METRICS if name not in ("cayley", "ulam")]
+WITH_TIES = [name for name in METRICS if name not in ("cayley", "ulam")]
 
 
 def by_definition(metric, a, b, penalty=0.5):

@@ -173,7 +173,7 @@ def test_any_memory_layout_and_batch_size(ranker, data, monkeypatch):
     strided, ranks = np.repeat(X, 2, axis=1)[:, ::2], np.asfortranarray(10 * y)
     strided.flags.writeable = ranks.flags.writeable = False
     model = clone(ranker).fit(strided, ranks)
-    monkeypatch.setattr(learn._targets, "BATCH_CELLS", 500)
+    monkeypatch.setattr(learn.targets, "BATCH_CELLS", 500)
     assert np.array_equal(model.predict(strided), expected)
 
 

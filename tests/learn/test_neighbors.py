@@ -54,7 +54,7 @@ def test_the_training_set_settles_ties_and_unknown_pairs():
 def test_every_search_agrees(monkeypatch):
     weights = np.arange(80) % 4
     expected = KNeighborsRanker().fit(X, y, weights).predict(NEW)
-    monkeypatch.setattr("rankwise.learn._search.THREAD_WORK", 0)
+    monkeypatch.setattr("rankwise.learn.search.THREAD_WORK", 0)
     for options, old, new in [
         ({"n_jobs": 2}, X, sparse.csr_array(NEW)),
         ({"algorithm": "ball_tree"}, X, NEW),

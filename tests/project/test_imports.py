@@ -94,3 +94,16 @@ def test_a_missing_library_is_named_with_its_cure(missing, use, cure):
     error = done.stderr.splitlines()[-1]
     assert error.startswith(f"ModuleNotFoundError: this feature needs {missing}")
     assert cure in error
+
+
+def test_only_the_data_types_touch_their_own_private_members():
+    private = {"_ballots", "_counts", "_battles", "_voters", "_counted", "_independent"}
+    reaching = {
+        (module, node.attr)
+        for module, path in FILES.items()
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+        if isinstance(node, ast.Attribute)
+        and node.attr in private
+        and getattr(node.value, "id", "") not in ("self", "model")
+    }
+    assert {module for module, _ in reaching} == {"rankwise.data.pairwise", "rankwise.data.rankings"}

@@ -1,6 +1,6 @@
 from rankwise._job import Job
 from rankwise._types import Array, Floats, Ints
-from rankwise.learn._trees import Growth, Trees
+from rankwise.learn.growth import Growth, Trees
 
 __all__ = ["CATEGORICAL", "LEAF", "MISSING_LEFT", "apply", "average", "grow", "is_sound", "weakest_links"]
 

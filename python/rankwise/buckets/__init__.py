@@ -5,21 +5,19 @@ from rankwise.buckets.complexity import Rademacher, rademacher
 from rankwise.buckets.coupling import distortion, marginals, project
 from rankwise.buckets.cuts import Cut, Frontier, frontier
 from rankwise.buckets.hypotheses import MarginalTests, independence, uniformity
-from rankwise.buckets.merging import Agglomeration, Merge, agglomerate
+from rankwise.buckets.merging import Agglomeration, agglomerate
 from rankwise.buckets.order import BucketOrder
 from rankwise.buckets.search import Tiering, batch_tiers, best, tiers
-from rankwise.buckets.selection import Candidate, Selection, select
+from rankwise.buckets.selection import Selection, select
 from rankwise.buckets.shape import all_shapes
 from rankwise.buckets.transport import wasserstein, wasserstein_bound
 
 __all__ = [
     "Agglomeration",
     "BucketOrder",
-    "Candidate",
     "Cut",
     "Frontier",
     "MarginalTests",
-    "Merge",
     "Rademacher",
     "Selection",
     "Tiering",

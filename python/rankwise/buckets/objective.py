@@ -7,9 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from rankwise._core import buckets as core
-from rankwise._core.ballots import TOLERANCE
 from rankwise._types import Array, Ints
-from rankwise.data.amounts import to_amounts
+from rankwise.data.amounts import binary_scale, on_grid, slack, to_amounts
 from rankwise.data.inputs import Data, as_pairwise
 from rankwise.data.pairwise import Pairwise
 
@@ -76,14 +75,14 @@ def distortion_objective(pairs: Pairwise) -> Objective:
     n = pairs.n_items
     most = min(MAX_DENOMINATOR, core.MAX_TOTAL >> (2 * n * n).bit_length())
     if (exact := _exact_shares(pairs, most)) is not None:
-        shares, scale, slack = *exact, 0
+        shares, scale, gap = *exact, 0
     else:
-        upper = np.triu(np.rint(pairs.probabilities * most).astype(np.int64), 1)
+        upper = np.triu(on_grid(pairs.probabilities, most), 1)
         shares, scale = upper + np.tril(most - upper.T, -1), most
-        slack = int(TOLERANCE / 2 * most) * (n * (n - 1) // 2)
+        gap = slack(most) * (n * (n - 1) // 2)
     costs = np.ascontiguousarray(shares.T)
     np.fill_diagonal(costs, 0)
-    return Objective(costs, 0, scale, slack)
+    return Objective(costs, 0, scale, gap)
 
 
 def _from_choices(before: Ints, tied: Ints, scale: int | Fraction, slack: int) -> Objective:
@@ -109,7 +108,7 @@ def tie_objective(pairs: Pairwise, tie_cost: float) -> Objective:
         scale = counts[2] * ratio.denominator
         if total * scale < core.MAX_TOTAL / 2:
             return _from_choices(*choices(*counts[:2], ratio.denominator, ratio.numerator), scale, 0)
-    grid = Fraction(2) ** (56 - math.frexp(total)[1])
-    before, tied = (np.rint(part * float(grid)).astype(np.int64) for part in (before, tied))
+    grid = binary_scale(total / (core.MAX_TOTAL >> 4))
+    before, tied = on_grid(before, grid), on_grid(tied, grid)
     compared = float(pairs.wins.sum() + pairs.ties.sum() / 2)
-    return _from_choices(before, tied, grid, int(TOLERANCE / 2 * compared * grid))
+    return _from_choices(before, tied, grid, slack(compared * grid))

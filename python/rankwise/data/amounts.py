@@ -14,6 +14,9 @@ from rankwise.data.labels import frozen
 DECIMAL_DIGITS = 15
 """A float is read as a decimal if this many digits reproduce it, which is all that a float guarantees."""
 
+SLACK = ballots.TOLERANCE / 2
+"""The share of rounded weights that a search may leave open. The other half covers the rounding."""
+
 SMALLEST = 1e-280
 """Amounts must reach this, and stay below its inverse, for their unit to be a normal float."""
 
@@ -75,7 +78,7 @@ def to_amounts(values: Array, name: str, max_total: int) -> Amounts:
         if all(
             ((np.rint(flat[part] * scale) / scale).astype(given.dtype) == given[part]).all() for part in tried
         ):
-            units = np.rint(wide * scale).astype(np.int64)
+            units = on_grid(wide, scale)
             # Sums of decimals need spare bits to be read back from their floats.
             if fits(units, top * scale, max_total if scale == 1 else max_total // 8):
                 return Amounts(units, scale)
@@ -83,11 +86,26 @@ def to_amounts(values: Array, name: str, max_total: int) -> Amounts:
     return rounded(wide, max_total)
 
 
+def binary_scale(share: float) -> Fraction:
+    """The power of two that brings values, which take this share of their room, just under half."""
+    return Fraction(2) ** (-math.frexp(share or 1.0)[1] - 1)
+
+
+def on_grid(values: Array, scale: int | Fraction) -> Ints:
+    return np.rint(values * float(scale)).astype(np.int64, order="C")
+
+
+def slack(total: float) -> int:
+    """The gap at which a search over rounded units of this total may stop."""
+    return int(SLACK * total)
+
+
 def rounded(values: Array, max_total: int) -> Amounts:
     """Checked real values on the finest binary grid that fits."""
-    room = max(float(values.sum()) / max_total, float(values.max()) / ballots.MAX_COUNT) or 1.0
-    scale = Fraction(2) ** (-math.frexp(room)[1] - 1)
-    return Amounts(np.rint(values * float(scale)).astype(np.int64, order="C"), scale, exact=False)
+    scale = binary_scale(
+        max(float(values.sum()) / max_total, float(values.max(initial=0)) / ballots.MAX_COUNT)
+    )
+    return Amounts(on_grid(values, scale), scale, exact=False)
 
 
 def to_weights(weights: Any, count: int, noun: str) -> tuple[Array, Amounts]:

@@ -14,7 +14,7 @@ import numpy as np
 
 from rankwise._core import ballots
 from rankwise._types import Array, Floats, Ints
-from rankwise.data.amounts import Amounts, fits, rounded, to_amounts
+from rankwise.data.amounts import Amounts, fits, rounded, slack, to_amounts
 from rankwise.data.labels import frozen, ranks_of
 
 MAX_PAIRWISE_ITEMS = 20_000
@@ -122,8 +122,8 @@ class Counts(ABC):
 
     @property
     def slack(self) -> int:
-        """The gap, in units, at which a search may stop: half the tolerance, the rest covering rounding."""
-        return 0 if self.exact else int(ballots.TOLERANCE / 2 * self.total)
+        """The gap, in units, at which a search may stop."""
+        return 0 if self.exact else slack(self.total)
 
     @cached_property
     def _values(self) -> Array:

@@ -1,7 +1,6 @@
 """Distances and correlations between rankings. They take ranks, never orders."""
 
 from rankwise.distances.metrics import (
-    METRICS,
     cayley,
     footrule,
     hamming,
@@ -15,7 +14,6 @@ from rankwise.distances.metrics import (
 )
 
 __all__ = [
-    "METRICS",
     "cayley",
     "footrule",
     "hamming",

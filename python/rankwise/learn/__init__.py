@@ -9,7 +9,7 @@ from rankwise._options import optional_module
 
 optional_module("sklearn", "learn")
 
-from rankwise.learn.auto import AutoRanker, Blend
+from rankwise.learn.auto import AutoRanker
 from rankwise.learn.bagging import BaggingRanker
 from rankwise.learn.base import Ranker
 from rankwise.learn.baseline import KMeansRanker
@@ -31,12 +31,11 @@ from rankwise.learn.scoring import (
 )
 from rankwise.learn.synthetic import make_piecewise_mallows
 from rankwise.learn.tiers import TiersRanker
-from rankwise.learn.tree import DecisionTreeRanker, PruningPath
+from rankwise.learn.tree import DecisionTreeRanker
 
 __all__ = [
     "AutoRanker",
     "BaggingRanker",
-    "Blend",
     "DecisionTreeRanker",
     "EmbeddingRanker",
     "ExtraTreesRanker",
@@ -44,7 +43,6 @@ __all__ = [
     "KNeighborsRanker",
     "KernelRidgeCV",
     "PairwiseLogisticCV",
-    "PruningPath",
     "RandomForestRanker",
     "Ranker",
     "Standardizer",

@@ -6,15 +6,15 @@ import numpy as np
 from sklearn.base import clone
 
 from rankwise._types import Floats, Ints
-from rankwise.learn._members import fit_member
-from rankwise.learn._targets import Targets, n_pairs
 from rankwise.learn.base import Ranker
 from rankwise.learn.embedding import MAX_TARGET_CELLS, EmbeddingRanker
 from rankwise.learn.features import Standardizer
 from rankwise.learn.forest import ExtraTreesRanker, RandomForestRanker
 from rankwise.learn.logistic import PairwiseLogisticCV
+from rankwise.learn.members import fit_member
 from rankwise.learn.neighbors import KNeighborsRanker
 from rankwise.learn.ridge import KernelRidgeCV
+from rankwise.learn.targets import Targets, n_pairs
 
 NEWTON_WORK = 2e10
 """Logistic regression is left out if one Newton step takes more multiplications than this."""

@@ -13,11 +13,11 @@ from rankwise._options import seed_of
 from rankwise._results import Result, result
 from rankwise._types import Floats, Ints, RandomState
 from rankwise.learn._candidates import default_candidates
-from rankwise.learn._members import accepting, fit_member, fresh, held_out_of, in_parallel, margins_of
-from rankwise.learn._sampling import flag
-from rankwise.learn._targets import Targets, n_pairs, signs
 from rankwise.learn.base import Ranker, take_rows
+from rankwise.learn.members import accepting, fit_member, fresh, held_out_of, in_parallel, margins_of
+from rankwise.learn.sampling import flag
 from rankwise.learn.scoring import tau_score
+from rankwise.learn.targets import Targets, n_pairs, signs
 
 CHECK_ROWS = 4_000
 """The most rows on which the candidates are compared."""

@@ -7,10 +7,10 @@ from sklearn.utils.parallel import delayed
 
 from rankwise._options import one_of, seed_of, whole
 from rankwise._types import Floats, Ints, RandomState
-from rankwise.learn._members import AGGREGATIONS, accepting, fit_weighted, fresh, in_parallel, margins_of
-from rankwise.learn._sampling import MAX_MEMBERS, flag, n_draws, out_of_bag
-from rankwise.learn._targets import Targets, n_pairs
 from rankwise.learn.base import Ranker, n_rows, take_rows
+from rankwise.learn.members import AGGREGATIONS, accepting, fit_weighted, fresh, in_parallel, margins_of
+from rankwise.learn.sampling import MAX_MEMBERS, flag, n_draws, out_of_bag
+from rankwise.learn.targets import Targets, n_pairs
 from rankwise.learn.tree import DecisionTreeRanker
 
 

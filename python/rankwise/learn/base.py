@@ -11,9 +11,9 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from rankwise._types import Array, Floats, Ints, Label
 from rankwise.embeddings import kemeny_decode
-from rankwise.learn._stored import Stored
-from rankwise.learn._targets import MAX_CELLS, Targets, batches, n_pairs, read_targets, square
 from rankwise.learn.scoring import tau_score
+from rankwise.learn.stored import Stored
+from rankwise.learn.targets import MAX_CELLS, Targets, batches, n_pairs, read_targets, square
 
 TIE_BREAK = 1e-6
 """The share of the training set's margins added to each prediction's, so that they settle its ties."""

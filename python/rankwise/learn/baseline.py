@@ -9,9 +9,9 @@ from sklearn.utils.validation import validate_data
 from rankwise._options import seed_of, whole
 from rankwise._types import Floats, RandomState
 from rankwise.data.rankings import Rankings
-from rankwise.learn._openmp import fork_safe
-from rankwise.learn._targets import Targets, differences
 from rankwise.learn.base import Ranker
+from rankwise.learn.openmp import fork_safe
+from rankwise.learn.targets import Targets, differences
 
 
 class KMeansRanker(Ranker):

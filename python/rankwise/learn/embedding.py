@@ -9,11 +9,11 @@ from sklearn.utils import get_tags
 from rankwise import embeddings
 from rankwise._options import one_of
 from rankwise._types import Floats, Ints
-from rankwise.learn._encodings import ENCODINGS
-from rankwise.learn._members import accepting, fit_weighted
-from rankwise.learn._targets import Targets, differences, signs
 from rankwise.learn.base import Ranker, n_rows, take_rows
+from rankwise.learn.encodings import ENCODINGS
+from rankwise.learn.members import accepting, fit_weighted
 from rankwise.learn.ridge import KernelRidgeCV
+from rankwise.learn.targets import Targets, differences, signs
 
 MAX_TARGET_CELLS = 1 << 28
 """The most rows times coordinates; regressors hold several copies of them."""

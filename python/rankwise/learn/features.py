@@ -11,8 +11,8 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from rankwise._types import Array, Floats, Label
 from rankwise.data.arrays import frame_of, is_frame
 from rankwise.data.labels import as_list, is_blank, sort_labels
-from rankwise.learn._stored import Stored
 from rankwise.learn.base import checked
+from rankwise.learn.stored import Stored
 
 MAX_INDICATORS = 64
 """`Standardizer` gives a column to this many of a feature's commonest categories."""

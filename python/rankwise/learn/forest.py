@@ -4,10 +4,10 @@ from typing import Any
 
 from rankwise._options import one_of, whole
 from rankwise._types import Floats, Ints, RandomState
-from rankwise.learn._members import AGGREGATIONS
-from rankwise.learn._sampling import MAX_MEMBERS, flag, n_draws, out_of_bag
-from rankwise.learn._targets import Targets, batches, signs
-from rankwise.learn._trees import TreeModel
+from rankwise.learn.growth import TreeModel
+from rankwise.learn.members import AGGREGATIONS
+from rankwise.learn.sampling import MAX_MEMBERS, flag, n_draws, out_of_bag
+from rankwise.learn.targets import Targets, batches, signs
 
 
 class Forest(TreeModel):

@@ -7,10 +7,10 @@ from sklearn.base import MultiOutputMixin, RegressorMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from rankwise._types import Floats
-from rankwise.learn._sampling import flag
-from rankwise.learn._stored import Stored
-from rankwise.learn._targets import batches, read_weights
 from rankwise.learn.features import mean_and_scale
+from rankwise.learn.sampling import flag
+from rankwise.learn.stored import Stored
+from rankwise.learn.targets import batches, read_weights
 
 MAX_FEATURES = 2_000
 """Newton's method inverts a matrix of this side."""

@@ -7,9 +7,9 @@ from sklearn.utils.validation import check_is_fitted
 
 from rankwise._options import one_of, whole
 from rankwise._types import Floats, Ints
-from rankwise.learn._search import Search
-from rankwise.learn._targets import Targets, batches, differences, n_pairs, square
 from rankwise.learn.base import TIE_BREAK, Ranker, checked, take_rows
+from rankwise.learn.search import Search
+from rankwise.learn.targets import Targets, batches, differences, n_pairs, square
 
 ROWS_PER_CELL = 256
 """Training rows that a search passes in the time of one cell of margins; it sizes batches for Ctrl-C."""

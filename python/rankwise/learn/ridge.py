@@ -9,10 +9,10 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from rankwise._options import one_of, real, seed_of, whole
 from rankwise._types import Floats, RandomState
-from rankwise.learn._sampling import flag
-from rankwise.learn._stored import Stored
-from rankwise.learn._targets import batches, read_weights
 from rankwise.learn.features import mean_and_scale
+from rankwise.learn.sampling import flag
+from rankwise.learn.stored import Stored
+from rankwise.learn.targets import batches, read_weights
 
 MAX_COMPONENTS = 10_000
 

@@ -8,7 +8,7 @@ from sklearn.metrics import make_scorer
 
 from rankwise import distances
 from rankwise._types import Floats
-from rankwise.learn._targets import read_targets
+from rankwise.learn.targets import read_targets
 
 
 def _mean(measure: Callable[..., Floats], y_true: Any, y_pred: Any, sample_weight: Any) -> float:

@@ -4,7 +4,7 @@ import numpy as np
 
 from rankwise._options import real, seed_of, whole
 from rankwise._types import Floats, Ints, RandomState
-from rankwise.learn._targets import MAX_LABELS
+from rankwise.learn.targets import MAX_LABELS
 
 MAX_CELLS = 1 << 28
 

@@ -5,11 +5,11 @@ from typing import Any
 from sklearn.base import clone
 
 from rankwise._types import Floats, Ints
-from rankwise.learn._members import accepting, fit_member, margins_of
-from rankwise.learn._targets import Targets, read_targets
 from rankwise.learn.base import Ranker
 from rankwise.learn.forest import ExtraTreesRanker
+from rankwise.learn.members import accepting, fit_member, margins_of
 from rankwise.learn.scoring import tau_x_score
+from rankwise.learn.targets import Targets, read_targets
 
 
 class TiersRanker(Ranker):

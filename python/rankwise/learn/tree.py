@@ -10,9 +10,9 @@ from rankwise._core import trees as core
 from rankwise._options import one_of
 from rankwise._results import Result, result
 from rankwise._types import Floats, Ints, RandomState
-from rankwise.learn._outline import outline, outline_text
-from rankwise.learn._targets import Targets
-from rankwise.learn._trees import TreeModel
+from rankwise.learn.growth import TreeModel
+from rankwise.learn.outline import outline, outline_text
+from rankwise.learn.targets import Targets
 
 
 @result

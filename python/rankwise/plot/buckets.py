@@ -16,7 +16,7 @@ from rankwise.buckets.search import tiers
 from rankwise.buckets.shape import log_extensions, shape_text
 from rankwise.data.inputs import Data
 from rankwise.data.labels import positions
-from rankwise.plot._axes import axes, label
+from rankwise.plot.axes import axes, label
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

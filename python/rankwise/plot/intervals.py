@@ -6,7 +6,7 @@ import numpy as np
 
 from rankwise._display import count
 from rankwise._options import whole
-from rankwise.plot._axes import axes, label
+from rankwise.plot.axes import axes, label
 from rankwise.standings.result import Standings
 from rankwise.stats.intervals import Bootstrap
 

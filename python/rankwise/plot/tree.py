@@ -4,7 +4,7 @@ from textwrap import fill
 from typing import TYPE_CHECKING, Any
 
 from rankwise._display import count
-from rankwise.plot._axes import axes, label
+from rankwise.plot.axes import axes, label
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -44,7 +44,7 @@ def ranking_tree(
     >>> ax = ranking_tree(DecisionTreeRanker().fit([[0], [1]], [[1, 2], [2, 1]]))
     """
     from rankwise.learn import DecisionTreeRanker
-    from rankwise.learn._outline import outline
+    from rankwise.learn.outline import outline
 
     if not isinstance(tree, DecisionTreeRanker):
         raise TypeError(f"tree must be a fitted DecisionTreeRanker, not a {type(tree).__name__}")

@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from rankwise.standings.rank import legend
 from rankwise._core import VERSION
 from rankwise._display import count, number, plain
 from rankwise.consensus.optima import Optima
@@ -14,6 +13,7 @@ from rankwise.data.rankings import Rankings
 from rankwise.io.account import Account
 from rankwise.report import answer, figures
 from rankwise.rules.comparison import Comparison
+from rankwise.standings.rank import legend
 from rankwise.standings.result import Standings
 
 MAPPED_ITEMS = 300

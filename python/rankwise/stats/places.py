@@ -13,7 +13,6 @@ from rankwise._errors import InputError, Option
 from rankwise._options import real
 from rankwise._types import Array, Floats, Ints
 
-
 REACH_STEP = 1.1
 """The ratio to which errors are rounded up. A smaller one gives narrower intervals, and takes more passes."""
 
@@ -107,7 +106,11 @@ class Scores(NamedTuple):
             first = np.searchsorted(-np.minimum.accumulate(scores[alike]), needed - scores, side="right")
             first_beaten = np.minimum(first_beaten, np.append(alike, n)[first] + 1)
         rows = ranks - 1
-        return Places(np.minimum(low[rows], ranks), np.maximum(high[rows], ranks), np.maximum(first_beaten[rows], ranks + 1))
+        return Places(
+            np.minimum(low[rows], ranks),
+            np.maximum(high[rows], ranks),
+            np.maximum(first_beaten[rows], ranks + 1),
+        )
 
 
 Tests = Claims | Scores

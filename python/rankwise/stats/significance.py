@@ -78,7 +78,10 @@ def _difference_variances(evidence: Evidence, scores: Floats) -> Floats:
     parts = _information(evidence, scores)
     information, misfit = (graph.laplacian(n, edges, part)[1] for part in parts)
     inverse = np.linalg.inv(information(identity) + RIDGE * identity + 1 / n)
-    covariances = [inverse * _decisive(evidence, parts[0]), inverse @ misfit(np.asarray(inverse, dtype=np.float64))]
+    covariances = [
+        inverse * _decisive(evidence, parts[0]),
+        inverse @ misfit(np.asarray(inverse, dtype=np.float64)),
+    ]
     if (gradients := evidence.gradients(scores)) is not None:
         covariances.append(inverse @ (gradients.T @ gradients).toarray() @ inverse)
     return np.asarray(np.max([np.diag(one)[:, None] + np.diag(one) - 2 * one for one in covariances], axis=0))

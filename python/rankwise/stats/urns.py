@@ -7,9 +7,9 @@ import numpy as np
 
 from rankwise._core import ballots
 from rankwise._core import bootstrap as core
-from rankwise._core.ballots import TOLERANCE
 from rankwise._job import Run
 from rankwise._types import Array, Ints
+from rankwise.data.amounts import SLACK, binary_scale, on_grid
 from rankwise.data.battles import Battles
 from rankwise.data.counts import check_pair_count
 from rankwise.data.inputs import Data
@@ -59,12 +59,12 @@ def _of_ballots(votes: Rankings, rows: Ints, sizes: Ints, units: Ints | None) ->
     if units is not None:
         units = units // np.gcd.reduce(units)
     if (1 if units is None else units.max()) <= room:
-        return Urn(kinds, sizes, units, n, last, 0.0 if votes.pairwise().exact else TOLERANCE / 2)
+        return Urn(kinds, sizes, units, n, last, 0.0 if votes.pairwise().exact else SLACK)
     if units is None or room < LEAST_GRID:
         raise ValueError(
             "there are too many voters to count a resample exactly; resample a random part of them"
         )
-    return Urn(kinds, sizes, (units * (room / units.max())).astype(np.int64), n, last, TOLERANCE / 2)
+    return Urn(kinds, sizes, on_grid(units, binary_scale(units.max() / room)), n, last, SLACK)
 
 
 def urn_of(data: Data, unit: Unit, run: Run) -> Urn:

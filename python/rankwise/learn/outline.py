@@ -11,7 +11,7 @@ from rankwise._display import count, plain
 from rankwise._options import whole
 from rankwise._types import Label
 from rankwise.data.labels import as_list
-from rankwise.learn._trees import DAMAGED
+from rankwise.learn.growth import DAMAGED
 
 
 class Branch(NamedTuple):

@@ -10,8 +10,8 @@ from sklearn.utils.parallel import delayed
 from rankwise._job import threads
 from rankwise._options import whole
 from rankwise._types import Floats, Ints
-from rankwise.learn._members import in_parallel
-from rankwise.learn._openmp import fork_safe
+from rankwise.learn.members import in_parallel
+from rankwise.learn.openmp import fork_safe
 
 USUAL: dict[str, Any] = {"algorithm": "auto", "metric": "minkowski", "p": 2, "metric_params": None}
 

@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 
 from rankwise._types import Floats
-from rankwise.learn._targets import Targets
-from rankwise.learn._trees import count_of
 from rankwise.learn.base import Ranker
+from rankwise.learn.growth import count_of
 from rankwise.learn.scoring import tau_score
+from rankwise.learn.targets import Targets
 
 MAX_MEMBERS = 100_000
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from rankwise import embeddings
 from rankwise._types import Floats
-from rankwise.learn._targets import signs
+from rankwise.learn.targets import signs
 
 
 def _hamming(ranks: Floats) -> Floats:

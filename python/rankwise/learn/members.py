@@ -13,8 +13,8 @@ from sklearn.utils.validation import has_fit_parameter
 
 from rankwise._job import threads
 from rankwise._types import Array, Floats, Ints
-from rankwise.learn._targets import Targets, signs
 from rankwise.learn.base import Ranker
+from rankwise.learn.targets import Targets, signs
 
 AGGREGATIONS = ("probabilities", "vote")
 

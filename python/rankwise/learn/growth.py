@@ -10,9 +10,9 @@ from rankwise._core import trees as core
 from rankwise._job import Job, threads
 from rankwise._options import one_of, real, seed_of, whole
 from rankwise._types import Array, Floats, Ints, Label, RandomState
-from rankwise.learn._targets import MAX_CELLS, Targets, n_pairs
 from rankwise.learn.base import Ranker
 from rankwise.learn.features import read_features
+from rankwise.learn.targets import MAX_CELLS, Targets, n_pairs
 
 MAX_ROWS_IN_TREES = 1 << 30
 """The most rows times trees: each may need two nodes."""
