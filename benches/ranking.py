@@ -95,7 +95,7 @@ def coverage():
                 found = rw.rank(rw.Rankings.from_scores(scores, higher_is_better=True))
                 runs.append((found.low <= np.arange(1, n + 1)) & (np.arange(1, n + 1) <= found.high))
             print(
-                f"{n} items, {n_voters} voters, gap {gap}, {hidden:.0%} hidden: worst item {np.mean(runs, axis=0).min():.1%}"
+                f"{n} items, {n_voters} voters, gap {gap}, {hidden:.0%} hidden: {np.mean(runs, 0).min():.1%}"
             )
     for ranks, truth in profiles():
         sample = ranks[random.integers(len(ranks), size=300)]
@@ -103,9 +103,7 @@ def coverage():
             found = rw.rank(data)
             held[name].append(np.mean((found.low <= truth) & (truth <= found.high)))
     for name, shares in held.items():
-        print(
-            f"300 voters drawn from real profiles, {name}: {np.mean(shares):.1%}; worst profile {min(shares):.1%}"
-        )
+        print(f"300 real voters, {name}: {np.mean(shares):.1%}; worst profile {min(shares):.1%}")
 
 
 def league(n, size):

@@ -26,7 +26,7 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
 def steps_of(page):
-    """Each block or command as a line of Python with the page's line numbers, and the output that is shown."""
+    """Each block or command as Python, with the page's line numbers, and the output that is shown."""
     text = page.read_text(encoding="utf-8")
     for block in BLOCK.finditer(text):
         if block[1] == "python":
