@@ -4,6 +4,8 @@ Strengths predict each pair's share, the pair's own record corrects that as far 
 missing comparisons are filled in at the result. docs/ranking.md gives the reasons for each step.
 """
 
+from dataclasses import replace
+
 import numpy as np
 
 from rankwise._types import Floats, Ints
@@ -15,13 +17,17 @@ from rankwise.models.paired import PairLikelihood
 PRIOR, WEAK_PRIOR = 0.5, 0.1
 """The wins and the losses that each item is given against its expected level, and in a first, rough fit."""
 
+PRIOR_DOUBLINGS, MIXED = 4, 0.5
+"""For battles whose likeness is below the second, the prior is fitted: doubled or halved up to so many times.
+Elsewhere the fit is misled, by groups that seldom meet or by pairs that are not independent."""
+
 ROUGH = 1e-2
-"""The accuracy of that first fit."""
+"""The accuracy of the fits that only prepare the last."""
 
 LIKENESS, MOST_LIKENESS = 3.0, 0.8
 """An item is expected at a share of its opponents' level, a multiple of their correlation, up to a limit."""
 
-USUAL_TRUST, TRUST_SPREAD = 10.0, 0.5
+USUAL_TRUST, TRUST_SPREAD = 20.0, 0.5
 """The comparisons that a predicted share is worth a priori, and the spread of their logarithm."""
 
 TRUST_PAIRS = 5_000
@@ -51,7 +57,8 @@ def strengths(evidence: Evidence) -> Floats:
     degrees, mirror = edges.per_item(n, edges.met).clip(np.finfo(float).tiny), meetings.T
     rough -= np.average(rough, weights=degrees)
     correlation = 2 * rough @ (meetings @ rough) / (rough**2 @ degrees or 1.0)
-    pulls = np.clip(LIKENESS * correlation, 0, MOST_LIKENESS) * ~evidence.thin / degrees
+    likeness = np.clip(LIKENESS * correlation, 0, MOST_LIKENESS)
+    pulls = likeness * ~evidence.thin / degrees
     # The stubs lack the constructor that takes functions.
     leads = LinearOperator(  # type: ignore[call-overload]
         (n, n),
@@ -60,7 +67,30 @@ def strengths(evidence: Evidence) -> Floats:
         dtype=float,
     )
     objective = newton.Objective(likelihood, newton.logistic, PRIOR, leads if pulls.any() else None)
+    if likeness < MIXED and not (isinstance(evidence, BallotEvidence) and evidence.clustered):
+        objective, rough = _with_fitted_prior(objective, rough)
     return newton.maximize(objective, n, start=rough)
+
+
+def _with_fitted_prior(objective: newton.Objective, start: Floats) -> tuple[newton.Objective, Floats]:
+    """Doubles or halves the prior for as long as that makes the data more probable, by Laplace's method."""
+    from scipy.special import betaln
+
+    def fit(power: int, scores: Floats) -> tuple[float, newton.Objective, Floats]:
+        tried = replace(objective, prior=PRIOR * 2.0**power)
+        here = tried(scores := newton.maximize(tried, len(scores), start=scores, tolerance=ROUGH))
+        volume = np.log(here.diagonal).sum() / 2 + len(scores) * betaln(tried.prior, tried.prior)
+        return here.value - volume - (power / PRIOR_DOUBLINGS) ** 2, tried, scores
+
+    best = fit(0, start)
+    for sign in 1, -1:
+        for power in range(1, PRIOR_DOUBLINGS + 1):
+            if (other := fit(sign * power, best[2]))[0] <= best[0]:
+                break
+            best = other
+        if best[1].prior != PRIOR:
+            break
+    return best[1:]
 
 
 def _trust(edges: Edges, predicted: Floats) -> float:
