@@ -1,6 +1,6 @@
-"""The Kemeny solver alone: generated suites, threads, memory, certificates and the ball.
+"""The Kemeny solver alone: counted work, generated suites, threads, memory, certificates and the ball.
 
-Usage: python benches/kemeny.py {generated,threads,memory,certificates,ball} ...
+Usage: python benches/kemeny.py {work,generated,threads,memory,certificates,ball} ...
 """
 
 import argparse
@@ -14,6 +14,8 @@ import numpy as np
 
 import rankwise as rw
 from harness import data_dir, duration
+from rankwise._core import kemeny as core
+from rankwise._job import Job
 
 
 def suite(name):
@@ -33,6 +35,25 @@ def mallows(n, seed):
     return rw.models.Mallows(range(n), 0.95).sample(11, random_state=seed)
 
 
+def noise(n, seed):
+    return rw.Pairwise(np.random.default_rng(seed).integers(0, 101, (n, n)))
+
+
+def work():
+    """Nodes and counted work, which no clock or thread count changes. Judge a change by these."""
+    for make, n in [(noise, 38), (uniform, 60), (uniform, 90), (mallows, 500)]:
+        wins = (make(n, seed).pairwise().wins for seed in range(20))
+        runs = [
+            core.solve(one, Job(2), by_label=list(range(n)), draws=True, tolerance=0, seed=0) for one in wins
+        ]
+        nodes, spent = sum(run.effort[0] for run in runs), [max(run.work, 1) / 1e6 for run in runs]
+        print(
+            f"| {make.__name__}, {n} items | {nodes:,} nodes | work {sum(spent):,.0f} million "
+            f"| geometric mean {statistics.geometric_mean(spent):.2f} million |",
+            flush=True,
+        )
+
+
 def generated():
     for make, n, limit in [(uniform, 100, 5), (mallows, 1000, 10), (uniform, 120, 60)]:
         runs = [rw.kemeny(make(n, seed), time_limit=limit, n_jobs=2) for seed in range(10)]
@@ -46,7 +67,7 @@ def generated():
 
 def threads():
     for seed in range(3):
-        pairs = rw.Pairwise(np.random.default_rng(seed).integers(0, 101, (46, 46)))
+        pairs = noise(46, seed)
         one, two = (rw.kemeny(pairs, n_jobs=jobs) for jobs in (1, 2))
         print(
             f"| {one.effort.nodes:,} nodes | {duration(one.seconds)} | {duration(two.seconds)} "
@@ -57,7 +78,7 @@ def threads():
 
 def memory():
     """The peak memory of a search that cannot finish, for growing time limits."""
-    pairs = rw.Pairwise(np.random.default_rng(0).integers(0, 101, (70, 70)))
+    pairs = noise(70, 0)
     for limit in (15, 60):
         nodes = rw.kemeny(pairs, time_limit=limit, n_jobs=2).effort.nodes
         peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
@@ -99,7 +120,7 @@ def ball():
 
 if __name__ == "__main__":
     # `memory` reads the peak of the whole process, so it goes first.
-    parts = {part.__name__: part for part in (memory, generated, threads, certificates, ball)}
+    parts = {part.__name__: part for part in (memory, work, generated, threads, certificates, ball)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="+", choices=parts)
     for name in sorted(parser.parse_args().parts, key=list(parts).index):

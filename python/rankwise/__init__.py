@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from rankwise import learn as learn
     from rankwise import plot as plot
     from rankwise.consensus.certificate import Certificate, verify
+    from rankwise.consensus.feedback import FeedbackArcs, feedback_arcs
     from rankwise.consensus.optima import Optima, kemeny_all
     from rankwise.io import read, write
     from rankwise.rules import aggregate, compare
@@ -27,6 +28,7 @@ __all__ = [
     "Certificate",
     "Consensus",
     "DistanceBound",
+    "FeedbackArcs",
     "InputError",
     "Interrupted",
     "Optima",
@@ -42,6 +44,7 @@ __all__ = [
     "distance_bound",
     "distances",
     "embeddings",
+    "feedback_arcs",
     "io",
     "kemeny",
     "kemeny_all",
@@ -60,6 +63,7 @@ __getattr__, __dir__ = lazy_names(
     globals(),
     {
         "Certificate": "rankwise.consensus.certificate",
+        "FeedbackArcs": "rankwise.consensus.feedback",
         "Optima": "rankwise.consensus.optima",
         "Standings": "rankwise.standings.result",
         "aggregate": "rankwise.rules",
@@ -68,6 +72,7 @@ __getattr__, __dir__ = lazy_names(
         "datasets": "rankwise.datasets",
         "distances": "rankwise.distances",
         "embeddings": "rankwise.embeddings",
+        "feedback_arcs": "rankwise.consensus.feedback",
         "io": "rankwise.io",
         "kemeny_all": "rankwise.consensus.optima",
         "learn": "rankwise.learn",

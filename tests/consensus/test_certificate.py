@@ -65,7 +65,7 @@ def test_a_round_trip_with_decimal_weights_and_several_parts():
         (lambda d: leaves(d)[0].pop("cuts"), "malformed"),
         (lambda d: d.update(scale=[1, 1000], cost=0), "scale"),
         (lambda d: d.update(scale=[10**30, 1]), "scale"),
-        (lambda d: d.update(version=2), "version 2"),
+        (lambda d: d.update(version=3), "version 3"),
         (lambda d: d.pop("parts"), "no field 'parts'"),
     ],
 )

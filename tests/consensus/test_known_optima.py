@@ -31,11 +31,15 @@ def paley(n):
     return graph(n, lambda i: [i + k * k for k in range(1, n)])
 
 
+def de_bruijn(n, d):
+    return graph(n, lambda i: range(d * i, d * i + d))
+
+
 def imase_itoh(n, d):
     return graph(n, lambda i: range(-d * i - d, -d * i))
 
 
-# The first six are by HiGHS at zero gap; the last by Baharev, Schichl, Neumaier and Achterberg.
+# The first six are by HiGHS at zero gap; the last four by Baharev, Schichl, Neumaier and Achterberg.
 KNOWN = [
     (noise, (25, 0), 12409),
     (noise, (32, 1), 21751),
@@ -43,7 +47,10 @@ KNOWN = [
     (ballots, (120, 3, 150), 20480),
     (ballots, (300, 4, 60), 28860),
     (paley, (11,), 20),
+    (de_bruijn, (100, 5), 116),
+    (de_bruijn, (120, 4), 108),
     (imase_itoh, (100, 3), 66),
+    (imase_itoh, (110, 5), 135),
 ]
 
 

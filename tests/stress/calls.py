@@ -37,6 +37,7 @@ _GROUPS = {
         "losers": d.orders[:, 1].copy(),
         "weights": d.weights,
     },
+    "feedback_arcs": lambda d: {"graph": d.orders[:, :2].copy(), "weight": d.weights, "time_limit": 1},
     "Certificate.from_json": lambda d: {"text": d.certificate.to_json()},
     "verify": lambda d: {"certificate": d.certificate, "data": d.votes},
     "kemeny kemeny_all compare rank": lambda d: {"data": d.votes},

@@ -40,7 +40,7 @@ ODD = {
     "past 64 bits": 10**30,
 }
 NEVER_VALID = {"an object", "NaN", "a complex number", "complex cells", "text cells", "an infinite cell"}
-LABELS = {"winners", "losers", "orders", "center", "order"}
+LABELS = {"graph", "winners", "losers", "orders", "center", "order"}
 """Arguments whose cells may name items, as any hashable value can."""
 
 

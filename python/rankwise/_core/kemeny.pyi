@@ -3,7 +3,7 @@ from typing import Any, final
 from rankwise._job import Job
 from rankwise._types import Floats, Ints
 
-__all__ = ["Found", "distance_bound", "solve"]
+__all__ = ["Found", "distance_bound", "solve", "solve_arcs"]
 
 @final
 class Found:
@@ -17,6 +17,8 @@ class Found:
     def unique(self) -> bool | None: ...
     @property
     def effort(self) -> tuple[int, int, int]: ...
+    @property
+    def work(self) -> int: ...
     @property
     def proof(self) -> list[dict[str, Any]] | None: ...
     @property
@@ -32,6 +34,18 @@ def solve(
     seed: int,
     center: list[int] | None = None,
     radius: int | None = None,
+    first_better: bool = False,
+    certify: bool = False,
+) -> Found: ...
+def solve_arcs(
+    arcs: tuple[Ints, Ints, Ints],
+    job: Job,
+    *,
+    by_label: list[int],
+    draws: Floats | None,
+    tolerance: int,
+    seed: int,
+    center: list[int] | None = None,
     first_better: bool = False,
     certify: bool = False,
 ) -> Found: ...

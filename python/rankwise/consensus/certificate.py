@@ -6,19 +6,36 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any, Self
 
+import numpy as np
+
 from rankwise._core.ballots import TOLERANCE
 from rankwise._display import number
+from rankwise._types import Ints
 from rankwise.consensus.checker import cost_and_bound, require
+from rankwise.data.counts import Counts, SparseCounts
 from rankwise.data.inputs import Data, as_pairwise
 from rankwise.data.pairwise import Pairwise, counts_of
 
 FORMAT = "rankwise-certificate"
-VERSION = 1
+VERSION = 2
 FIELDS = ("format", "version", "items", "data_sha256", "scale", "order", "cost", "parts", "checksum")
 
 
-def _data_hash(pairs: Pairwise) -> str:
-    return hashlib.sha256((pairs.wins + 0.0).astype("<f8").tobytes()).hexdigest()
+def _decided(counts: Counts) -> tuple[Ints, Ints, Ints, Ints]:
+    """The pairs with a win, in increasing order, and the units of each item's wins."""
+    if isinstance(counts, SparseCounts):
+        rows = np.flatnonzero(counts.amounts.units.any(axis=0))
+        won, lost = counts.amounts.units[:, rows]
+        return counts.first[rows], counts.second[rows], won, lost
+    wins = counts.matrix
+    first, second = np.nonzero(np.triu((wins > 0) | (wins > 0).T))
+    return first, second, wins[first, second], wins[second, first]
+
+
+def _data_hash(pairs: Pairwise, version: int) -> str:
+    if version == 1:
+        return hashlib.sha256((pairs.wins + 0.0).astype("<f8").tobytes()).hexdigest()
+    return hashlib.sha256(np.array(_decided(counts_of(pairs)), dtype="<i8").tobytes()).hexdigest()
 
 
 def _checksum(document: dict[str, Any]) -> str:
@@ -41,7 +58,8 @@ class Certificate:
         )
         version = document.get("version")
         require(
-            version == VERSION, f"the certificate has version {version!r}, not {VERSION}; upgrade rankwise"
+            version in (1, VERSION),
+            f"the certificate has version {version!r}, not 1 or {VERSION}; upgrade rankwise",
         )
         for name in FIELDS:
             require(name in document, f"the certificate has no field {name!r}; make it again")
@@ -53,7 +71,7 @@ class Certificate:
             FORMAT,
             VERSION,
             list(map(str, pairs.items)),
-            _data_hash(pairs),
+            _data_hash(pairs, VERSION),
             scale,
             order,
             cost,
@@ -86,16 +104,16 @@ def _check(pairs: Pairwise, document: dict[str, Any]) -> int | float:
         "it was made for other items, or another order of them",
     )
     require(
-        document["data_sha256"] == _data_hash(pairs), "it was made for other data, or data read another way"
+        document["data_sha256"] == _data_hash(pairs, document["version"]),
+        "it was made for other data, or data read another way",
     )
     counts, scale = counts_of(pairs), Fraction(*document["scale"])
     # Any other scale would round the counts again, and could hide a difference of costs.
     require(scale == counts.amounts.scale, "its scale is not the one that the data have")
-    wins = counts.matrix
-    cost, bound = cost_and_bound(wins, document["order"], document["parts"])
+    cost, bound = cost_and_bound(counts.n, _decided(counts), document["order"], document["parts"])
     require(cost == document["cost"], "its order does not have the cost that it states")
     # Rounding to whole units moves a difference of two costs by at most one unit a pair.
-    allowed = 0 if pairs.exact else int(TOLERANCE * int(wins.sum())) - wins.size // 2
+    allowed = 0 if pairs.exact else int(TOLERANCE * counts.total) - counts.amounts.units.size // 2
     shown = [number(float(value / scale)) for value in (bound, cost)]
     require(
         cost - bound <= allowed, f"its multipliers prove a bound of only {shown[0]} for a cost of {shown[1]}"

@@ -5,6 +5,7 @@ non-negative multiples of them to the cost, and then choosing each pair freely, 
 """
 
 from collections import Counter
+from collections.abc import Iterable
 from itertools import chain
 from typing import Any
 
@@ -12,6 +13,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 Matrix = NDArray[Any]
+Pair = tuple[int, int]
+Row = tuple[dict[Pair, int], int]
+"""The factors of ``x[a, b]`` for ``a < b``, and the limit on their sum."""
 
 
 def require(holds: object, reason: str) -> None:
@@ -29,24 +33,47 @@ def table(rows: Any, width: int, n: int, name: str) -> Matrix:
     return cells
 
 
-def halved_cut(paths: Any, n: int) -> tuple[dict[tuple[int, int], int], int]:
-    """Sum ``x[a, v] + x[v, b] + 2 x[b, a] <= 3`` over the paths, halve it, and round the limit down."""
-    factors: Counter[tuple[int, int]] = Counter()
-    limit = 0
-    for a, v, b in table(paths, 3, n, "path").tolist():
-        limit += 3
-        for first, second, factor in ((a, v, 1), (v, b, 1), (b, a, 2)):
-            if first > second:  # x[first, second] is 1 - x[second, first]
-                first, second, factor, limit = second, first, -factor, limit - factor
-            factors[first, second] += factor
+def whole(value: Any, least: int, name: str) -> int:
+    require(type(value) is int and value >= least, f"a {name} is not a whole number of at least {least}")
+    return int(value)
+
+
+def summed(arcs: Iterable[Pair], limit: int) -> Row:
+    """The row ``sum(x[a, b] for a, b in arcs) <= limit``."""
+    factors: Counter[Pair] = Counter()
+    for a, b in arcs:
+        factors[min(a, b), max(a, b)] += 1 if a < b else -1  # x[a, b] is 1 - x[b, a]
+        limit -= a > b
+    return factors, limit
+
+
+def halved(factors: dict[Pair, int], limit: int) -> Row:
     require(all(factor % 2 == 0 for factor in factors.values()), "a cut has an odd factor")
     return {pair: factor // 2 for pair, factor in factors.items()}, limit // 2
 
 
+def halved_cut(paths: Any, n: int) -> Row:
+    """Sum ``x[a, v] + x[v, b] + 2 x[b, a] <= 3`` over the paths, halve it, and round the limit down."""
+    arcs = [
+        arc for a, v, b in table(paths, 3, n, "path").tolist() for arc in ((a, v), (v, b), (b, a), (b, a))
+    ]
+    return halved(*summed(arcs, 3 * len(paths)))
+
+
+def sparse_row(groups: Any, n: int) -> Row:
+    """No order keeps all arcs of a cycle, and ``x[a, b] <= 1`` for two items. A sum of several is halved."""
+    arcs, limit = [], 0
+    for items in groups:
+        cycle = table([[items[at - 1], item] for at, item in enumerate(items)], 2, n, "cycle").tolist()
+        require(cycle, "a cycle is empty")
+        arcs += cycle[1:] if len(items) == 2 else cycle
+        limit += len(items) - 1
+    return summed(arcs, limit) if len(groups) == 1 else halved(*summed(arcs, limit))
+
+
 def leaf_bound(costs: Matrix, fixed: Matrix, leaf: Any) -> int:
     """A bound on ``sum(costs * x)`` over the orders that have ``a`` before ``b`` wherever ``fixed[a, b]``."""
-    denominator = leaf["denominator"]
-    require(type(denominator) is int and denominator > 0, "a denominator is not a positive whole number")
+    denominator = whole(leaf["denominator"], 1, "denominator")
     priced = costs * denominator
     *corners, weights = table(leaf["cycles"], 4, len(costs), "cycle").T
     a, b, c = (corner.astype(int) for corner in corners)
@@ -54,8 +81,7 @@ def leaf_bound(costs: Matrix, fixed: Matrix, leaf: Any) -> int:
         np.add.at(priced, arc, weights)
     bound = -2 * weights.sum()
     for cut in leaf["cuts"]:
-        weight = cut["weight"]
-        require(type(weight) is int and weight >= 0, "a cut's weight is not a whole number of at least 0")
+        weight = whole(cut["weight"], 0, "cut's weight")
         factors, limit = halved_cut(cut["paths"], len(costs))
         for pair, factor in factors.items():
             priced[pair] += weight * factor
@@ -65,39 +91,79 @@ def leaf_bound(costs: Matrix, fixed: Matrix, leaf: Any) -> int:
     return int(-(-bound // denominator))
 
 
-def tree_bound(margins: Matrix, tree: Any) -> int:
+def sparse_leaf_bound(margins: dict[Pair, int], fixed: dict[Pair, bool], leaf: Any, n: int) -> int:
+    """The same from the margins of the pairs ``a < b``, over the orders whose ``x`` is as ``fixed``."""
+    denominator = whole(leaf["denominator"], 1, "denominator")
+    priced = Counter({pair: -margin * denominator for pair, margin in margins.items()})
+    bound = denominator * sum(margin for margin in margins.values() if margin > 0)
+    for row in leaf["rows"]:
+        weight, (factors, limit) = whole(row["weight"], 0, "row's weight"), sparse_row(row["groups"], n)
+        priced.update({pair: weight * factor for pair, factor in factors.items()})
+        bound -= weight * limit
+    bound += sum(cost for pair, cost in priced.items() if fixed.get(pair, cost < 0))
+    return -(-bound // denominator)
+
+
+def dense_leaf_bound(costs: Matrix, branches: list[Pair], leaf: Any) -> int:
+    reach = np.eye(len(costs), dtype=bool)
+    for a, b in branches:
+        require(not reach[a, b] and not reach[b, a], "a branch splits a pair that is already fixed")
+        reach |= np.outer(reach[:, a], reach[b])
+    return leaf_bound(costs, reach & ~reach.T, leaf)
+
+
+def tree_bound(n: int, first: Matrix, second: Matrix, margins: Matrix, tree: Any) -> int:
     """The least bound over the leaves, on the sum of the margins that an order goes against."""
-    n, unit = len(margins), int(np.gcd.reduce(margins, axis=None)) or 1
-    costs = (np.maximum(margins.T, 0) // unit).astype(object)
-    waiting, bounds = [np.zeros((n, n), dtype=bool)], []
+    unit = int(np.gcd.reduce(margins)) or 1
+    margins = np.where(first < second, margins, -margins) // unit
+    first, second = np.minimum(first, second), np.maximum(first, second)
+    if sparse := any("rows" in node for node in tree):
+        by_pair = dict(zip(zip(first.tolist(), second.tolist(), strict=True), margins.tolist(), strict=True))
+    else:
+        costs = np.zeros((n, n), dtype=object)
+        costs[first, second], costs[second, first] = np.maximum(-margins, 0), np.maximum(margins, 0)
+    waiting: list[list[Pair]] = [[]]
+    bounds = []
     for node in tree:
         require(waiting, "the tree goes on after its last branch is closed")
-        fixed = waiting.pop()
-        if "branch" not in node:
-            bounds.append(leaf_bound(costs, fixed, node))
-            continue
-        a, b = table([node["branch"]], 2, n, "branch")[0]
-        require(not fixed[a, b] and not fixed[b, a], "a branch splits a pair that is already fixed")
-        reach = fixed | np.eye(n, dtype=bool)
-        waiting += [fixed | np.outer(reach[:, first], reach[second]) for first, second in ((b, a), (a, b))]
+        branches = waiting.pop()
+        if "branch" in node:
+            a, b = table([node["branch"]], 2, n, "branch")[0]
+            waiting += [[*branches, (b, a)], [*branches, (a, b)]]
+        elif sparse:
+            bounds.append(
+                sparse_leaf_bound(by_pair, {(min(a, b), max(a, b)): a < b for a, b in branches}, node, n)
+            )
+        else:
+            bounds.append(dense_leaf_bound(costs, branches, node))
     require(not waiting, "a branch is missing from the tree")
     return unit * min(bounds)
 
 
-def permutation(items: Any, n: int, name: str) -> list[int]:
-    whole = type(items) is list and set(map(type, items)) <= {int}
-    require(whole and sorted(items) == list(range(n)), f"{name} must list every item once")
-    return list(items)
+def places(items: Any, n: int, name: str) -> Matrix:
+    listed = type(items) is list and set(map(type, items)) <= {int}
+    require(listed and sorted(items) == list(range(n)), f"{name} must list every item once")
+    return np.argsort(items)
 
 
-def cost_and_bound(wins: Matrix, order: Any, parts: Any) -> tuple[int, int]:
-    """The cost of ``order`` and the bound that ``parts`` prove. The sum of ``wins`` must fit in int64."""
-    order = permutation(order, len(wins), "the order")
-    permutation([item for part in parts for item in part["items"]], len(wins), "the parts")
+def cost_and_bound(n: int, pairs: Iterable[Matrix], order: Any, parts: Any) -> tuple[int, int]:
+    """The cost of ``order`` and the bound that ``parts`` prove.
+
+    ``pairs`` are four columns over the pairs that met: its items and their wins. All wins fit an int64.
+    """
+    first, second, won, lost = pairs
+    rank = places(order, n, "the order")
+    place = places([item for part in parts for item in part["items"]], n, "the parts")
+    starts = np.cumsum([0, *(len(part["items"]) for part in parts)])
+    owner = np.searchsorted(starts, place, side="right") - 1
+    inside = np.flatnonzero(owner[first] == owner[second])
+    inside = inside[np.argsort(owner[first[inside]])]
+    ends = np.searchsorted(owner[first[inside]], np.arange(len(starts)))
     # Each pair costs at least its smaller count, and the pairs within a part cost its tree's bound more.
-    bound = int(np.triu(np.minimum(wins, wins.T), 1).sum())
-    for part in parts:
+    bound = int(np.minimum(won, lost).sum())
+    for index, part in enumerate(parts):
         if len(part["items"]) > 1:
-            own = wins[np.ix_(part["items"], part["items"])]
-            bound += tree_bound(own - own.T, part["tree"])
-    return int(np.tril(wins[np.ix_(order, order)], -1).sum()), bound
+            own, start = inside[ends[index] : ends[index + 1]], starts[index]
+            arcs = place[first[own]] - start, place[second[own]] - start, won[own] - lost[own]
+            bound += tree_bound(len(part["items"]), *arcs, part["tree"])
+    return int(np.where(rank[first] < rank[second], lost, won).sum()), bound

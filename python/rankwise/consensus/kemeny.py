@@ -12,14 +12,13 @@ from rankwise._options import seed_of, whole
 from rankwise._results import deliver, describe_gap, ended
 from rankwise._types import OrderLike, RandomState
 from rankwise.consensus.result import Consensus, Effort, is_unique
-from rankwise.data.counts import Counts
+from rankwise.data.counts import Counts, SparseCounts
 from rankwise.data.inputs import Data, as_pairwise
 from rankwise.data.labels import label_order, positions
 from rankwise.data.pairwise import counts_of
 
-WIND_DOWN = 1e-8
-"""Seconds per matrix cell kept back from a time limit, for costing the order and freeing memory."""
-
+WIND_DOWN, WIND_DOWN_ARCS = 1e-8, 1e-7
+"""Seconds per matrix cell, or per listed pair, kept back from a time limit for winding down."""
 
 SETTLED_ITEMS = 16
 """Up to this many items, looking for a second optimum is so quick that every solve does it."""
@@ -31,6 +30,16 @@ def _progress_line(counts: Counts) -> Callable[[int, int], str]:
     return lambda bound, cost: describe_gap(
         value(counts.unavoidable + bound), value(counts.unavoidable + cost)
     )
+
+
+def _solver(counts: Counts, *, on_matrix: bool) -> tuple[Callable[..., core.Found], float]:
+    """The core's search for the form in which the counts are stored, and the seconds that it takes to end."""
+    if on_matrix or not isinstance(counts, SparseCounts):
+        return partial(core.solve, counts.matrix, draws=counts.draws), WIND_DOWN * counts.n**2
+    first, second, units = counts.first, counts.second, counts.amounts.units
+    arcs = np.concatenate([first, second]), np.concatenate([second, first]), units.ravel()
+    draws = np.tile(counts.tied * (float(counts.amounts.scale) / 2), 2)
+    return partial(core.solve_arcs, arcs, draws=draws), WIND_DOWN_ARCS * len(first)
 
 
 def kemeny(
@@ -89,17 +98,9 @@ def kemeny(
             raise TypeError(f"certify must be True or False, not {certify!r}")
         pairs = as_pairwise(data, n_jobs)
         counts = counts_of(pairs)
-        units, value, slack = counts.matrix, counts.value, counts.slack
+        value, slack = counts.value, counts.slack
         start = None if center is None else positions(center, pairs.items, "center")
-        solve = partial(
-            core.solve,
-            units,
-            by_label=label_order(pairs.items),
-            draws=counts.draws,
-            tolerance=slack,
-            seed=seed_of(random_state),
-        )
-        job = partial(run.job, _progress_line(counts), reserve=WIND_DOWN * units.size)
+        common = {"by_label": label_order(pairs.items), "tolerance": slack, "seed": seed_of(random_state)}
         if radius is not None:
             if start is None:
                 raise InputError(
@@ -109,8 +110,10 @@ def kemeny(
                     ", the order that the swaps are counted from",
                 )
             radius = whole(radius, "radius")
+        solve, reserve = _solver(counts, on_matrix=radius is not None)
+        solve, job = partial(solve, **common), partial(run.job, _progress_line(counts), reserve=reserve)
         # A ball that holds every order as good as its centre restricts nothing.
-        if start is None or radius is None or radius >= core.distance_bound(units, start)[2]:
+        if start is None or radius is None or radius >= core.distance_bound(counts.matrix, start)[2]:
             found = overall = solve(job(), center=start, certify=certify)
         else:
             found = solve(job(), center=start, radius=radius)

@@ -62,6 +62,14 @@ impl<'a> Control<'a> {
         self.threads
     }
 
+    /// Infinite without a time limit.
+    pub fn seconds_left(&self) -> f64 {
+        let own = self
+            .time_limit
+            .map_or(f64::INFINITY, |limit| limit.saturating_sub(self.start.elapsed()).as_secs_f64());
+        self.parent.map_or(own, Control::seconds_left)
+    }
+
     pub fn report(&self, reached: i64, goal: i64) {
         *self.progress.lock().unwrap() = Some(Progress { reached, goal });
     }

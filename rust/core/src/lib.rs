@@ -7,6 +7,7 @@ pub mod codes;
 pub mod control;
 pub mod distances;
 pub mod formats;
+pub mod graph;
 pub mod kemeny;
 pub mod margins;
 pub mod models;

@@ -22,14 +22,28 @@ impl Margins {
 
     /// From `margin(i, j)`, which is called once for each `i < j`, row by row.
     pub fn from_pairs(n: usize, mut margin: impl FnMut(usize, usize) -> i64) -> Margins {
-        let mut cells = vec![0; n * n];
+        let mut margins = Margins::zero(n);
         for i in 0..n {
-            for j in i + 1..n {
-                cells[i * n + j] = margin(i, j);
-                cells[j * n + i] = -cells[i * n + j];
-            }
+            (i + 1..n).for_each(|j| margins.set(i, j, margin(i, j)));
         }
-        Margins { n, cells }
+        margins
+    }
+
+    pub fn zero(n: usize) -> Margins {
+        Margins { n, cells: vec![0; n * n] }
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, i: usize, j: usize, margin: i64) {
+        (self.cells[i * self.n + j], self.cells[j * self.n + i]) = (margin, -margin);
+    }
+
+    /// The number of pairs with a margin.
+    pub fn count_arcs(&self) -> usize {
+        simd::dispatch(
+            #[inline(always)]
+            || self.cells.iter().filter(|&&margin| margin > 0).count(),
+        )
     }
 
     #[inline(always)]
@@ -57,21 +71,33 @@ impl Margins {
         Margins { n: items.len(), cells }
     }
 
+    /// Numbers the items along `order`, with no second matrix.
+    pub fn renumber(&mut self, order: &Order) {
+        let (n, mut done) = (self.n, vec![false; self.n]);
+        let mut first = vec![0; n];
+        // Each row takes the next one's margins, around the cycles of the permutation.
+        for start in 0..n {
+            if !done[start] {
+                first.copy_from_slice(self.row(start));
+            }
+            let mut place = start;
+            while !std::mem::replace(&mut done[place], true) {
+                let from = order[place] as usize;
+                let (target, source) =
+                    match self.cells.get_disjoint_mut([place * n..(place + 1) * n, from * n..(from + 1) * n])
+                    {
+                        Ok([target, source]) if from != start => (target, &*source),
+                        _ => (&mut self.cells[place * n..(place + 1) * n], &first[..]),
+                    };
+                target.iter_mut().zip(order.iter()).for_each(|(cell, &j)| *cell = source[j as usize]);
+                place = from;
+            }
+        }
+    }
+
     /// The sum of the margins that `order` goes against: its cost above `Σ min(wins_ij, wins_ji)`.
     pub fn excess(&self, order: &Order) -> i64 {
-        let ranks = order.ranks();
-        simd::dispatch(
-            #[inline(always)]
-            || {
-                let mut total = 0;
-                for (i, &own) in ranks.iter().enumerate() {
-                    for (&margin, &other) in self.row(i).iter().zip(ranks.iter()) {
-                        total += if other < own { margin.max(0) } else { 0 };
-                    }
-                }
-                total
-            },
-        )
+        excess(self, order)
     }
 
     /// The greatest common divisor of the margins.
@@ -90,9 +116,9 @@ impl Margins {
         unit
     }
 
-    /// Items by their summed margins.
-    pub fn borda(&self) -> Order {
-        Order::by_score(&(0..self.n).map(|i| self.row(i).iter().sum::<i64>()).collect::<Vec<_>>())
+    /// Each item's summed margins.
+    pub fn scores(&self) -> Vec<i64> {
+        (0..self.n).map(|i| self.row(i).iter().sum()).collect()
     }
 }
 
@@ -100,8 +126,8 @@ impl Margins {
 /// straight from the wins saves building the whole matrix.
 pub trait Source {
     fn n(&self) -> usize;
-    /// One row of margins, computed into `buffer` if it is not stored.
-    fn row_in<'a>(&'a self, i: usize, buffer: &'a mut Vec<i64>) -> &'a [i64];
+    /// Visits each item with its row, in whichever order is fastest, until `visit` returns false.
+    fn scan(&self, visit: impl FnMut(usize, &[i64]) -> bool);
     /// The margins among `items`, renumbered by their positions.
     fn select(&self, items: &[u32]) -> Margins;
 }
@@ -111,9 +137,8 @@ impl Source for Margins {
         self.n
     }
 
-    #[inline(always)]
-    fn row_in<'a>(&'a self, i: usize, _: &'a mut Vec<i64>) -> &'a [i64] {
-        self.row(i)
+    fn scan(&self, mut visit: impl FnMut(usize, &[i64]) -> bool) {
+        (0..self.n).all(|i| visit(i, self.row(i)));
     }
 
     fn select(&self, items: &[u32]) -> Margins {
@@ -132,17 +157,42 @@ impl Source for Wins<'_> {
         self.n
     }
 
-    #[inline(always)]
-    fn row_in<'a>(&'a self, i: usize, buffer: &'a mut Vec<i64>) -> &'a [i64] {
-        buffer.resize(self.n, 0);
-        let (own, others) = (&self.cells[i * self.n..][..self.n], self.cells.chunks_exact(self.n));
-        for ((margin, won), other) in buffer.iter_mut().zip(own).zip(others) {
-            *margin = won - other[i];
+    /// Takes a few rows at a time, so that the matching columns are read by whole cache lines.
+    fn scan(&self, mut visit: impl FnMut(usize, &[i64]) -> bool) {
+        const BLOCK: usize = 32;
+        let (&Wins { cells, n }, stride) = (self, self.n | 8);
+        let mut rows = vec![0; BLOCK.min(n) * stride];
+        for start in (0..n).step_by(BLOCK) {
+            let block = start..n.min(start + BLOCK);
+            for (j, other) in cells.chunks_exact(n).enumerate() {
+                other[block.clone()].iter().enumerate().for_each(|(at, &lost)| rows[at * stride + j] = lost);
+            }
+            for (i, row) in block.zip(rows.chunks_exact_mut(stride)) {
+                row.iter_mut().zip(&cells[i * n..][..n]).for_each(|(cell, won)| *cell = won - *cell);
+                if !visit(i, &row[..n]) {
+                    return;
+                }
+            }
         }
-        buffer
     }
 
     fn select(&self, items: &[u32]) -> Margins {
+        /// Up to this many items, their columns stay in the cache.
+        const CACHED: usize = 500;
+        if items.len() > CACHED.max(self.n / 3) {
+            let (mut own, mut places) = (Margins::zero(items.len()), vec![None; self.n]);
+            items.iter().enumerate().for_each(|(place, &item)| places[item as usize] = Some(place));
+            self.scan(|i, row| {
+                if let Some(place) = places[i] {
+                    own.cells[place * items.len()..]
+                        .iter_mut()
+                        .zip(items)
+                        .for_each(|(cell, &j)| *cell = row[j as usize]);
+                }
+                true
+            });
+            return own;
+        }
         let (n, mut cells) = (self.n, Vec::with_capacity(items.len() * items.len()));
         for i in items.iter().map(|&i| i as usize) {
             cells.extend(
@@ -153,19 +203,27 @@ impl Source for Wins<'_> {
     }
 }
 
+/// The sum of a row's positive cells for the items that rank before `own`.
+#[inline]
+pub fn against(row: &[i64], ranks: &[u32], own: u32) -> i64 {
+    simd::dispatch(
+        #[inline(always)]
+        || row.iter().zip(ranks).map(|(&cell, &other)| if other < own { cell.max(0) } else { 0 }).sum(),
+    )
+}
+
+/// The sum of the margins that `order` goes against.
+pub fn excess(margins: &impl Source, order: &Order) -> i64 {
+    let (ranks, mut total) = (order.ranks(), 0);
+    margins.scan(|item, row| {
+        total += against(row, &ranks, ranks[item]);
+        true
+    });
+    total
+}
+
 /// The weight of the comparisons that `order` goes against.
 pub fn cost(wins: &[i64], order: &Order) -> i64 {
     let ranks = order.ranks();
-    simd::dispatch(
-        #[inline(always)]
-        || {
-            let mut total = 0;
-            for (row, &own) in wins.chunks_exact(ranks.len().max(1)).zip(ranks.iter()) {
-                for (&count, &other) in row.iter().zip(ranks.iter()) {
-                    total += if other < own { count } else { 0 };
-                }
-            }
-            total
-        },
-    )
+    wins.chunks_exact(ranks.len().max(1)).zip(ranks.iter()).map(|(row, &own)| against(row, &ranks, own)).sum()
 }

@@ -12,9 +12,13 @@ pub const ROOT_TURNS: u64 = 3;
 /// Nodes per epoch, and so the most threads that can help.
 pub const BATCH: usize = 64;
 /// Past this total size of the open nodes (under 100 bytes each) the deepest go first, and past `EVICT` times
-/// it the shallowest lose their warm start. More raises the bound sooner, and takes memory.
+/// it the shallowest are parked. More raises the bound sooner, and takes memory.
 pub const ROOM: usize = 1_000_000;
 pub const EVICT: usize = 3;
+/// One part in this many of the work then still goes to the lowest nodes: fewer raise the bound faster, and delay
+/// the proof. That ends at so many parked nodes, of about 500 bytes each.
+pub const RAISE_SHARE: i64 = 8;
+pub const MOST_PARKED: usize = 400_000;
 /// This many batches fit in `ROOM`: fewer feed more threads, more follow the best bound closely.
 pub const BATCHES_IN_ROOM: usize = 8;
 /// The explorers' work, as a share of the tree's, is the square of the relative gap times the items over
@@ -37,12 +41,21 @@ pub struct Schedule {
     /// Cuts are sought in these rounds: earlier and more often makes fewer but dearer nodes.
     pub first_cuts: usize,
     pub cut_every: usize,
+    /// But only while the lag is under this share of the gap: more cuts sooner, at a less settled point.
+    pub cut_lag: f64,
     /// The node branches by then whatever its progress.
     pub most_rounds: usize,
     /// A row is added if its violation reaches this share of the mean: higher keeps the rows fewer.
     pub least_violation: f64,
     /// Cuts are sought among the variables this far from 0 and 1: lower finds more, slowly.
     pub fractional: f64,
+    /// Rounds for which an idle cut stays: more make slower sweeps, and fewer searches for the same cut.
+    pub patience: u8,
+    /// The share of a cold node's rounds, or of the warm nodes, that round their point. More finds the optimum
+    /// sooner, at about the price of a round each time.
+    pub rounding: f64,
+    /// Proximal steps per trial of a branch: more judge a variable better and start its children better.
+    pub trial_steps: usize,
     /// Whether the scale follows `BALANCE`. That suits mixed magnitudes, but long equations make it run away.
     pub balanced: bool,
 }
@@ -54,9 +67,13 @@ pub const COLD: Schedule = Schedule {
     stall: 0.02,
     first_cuts: 7,
     cut_every: 3,
+    cut_lag: 0.7,
     most_rounds: 400,
     least_violation: 0.28,
     fractional: 0.22,
+    patience: 0,
+    rounding: 0.33,
+    trial_steps: 7,
     balanced: true,
 };
 /// For a node that starts from its parent's multipliers.
@@ -69,12 +86,10 @@ pub const WARM: Schedule = Schedule {
     most_rounds: 60,
     least_violation: 0.13,
     fractional: 0.15,
+    rounding: 0.15,
     balanced: false,
+    ..COLD
 };
-/// A cold node rounds its point this often, and a warm one with this chance before it branches. More finds
-/// the optimum sooner, at about the price of a round each time.
-pub const ROUND_EVERY: usize = 3;
-pub const ROUND_CHANCE: f64 = 0.15;
 /// Rounds that a cold node gets before the explorers do: most real instances are proved by then.
 pub const FIRST_ROUNDS: usize = 11;
 /// Past these rounds a warm node drops idle rows, and rounds its point for certain: sooner costs more per node.
@@ -101,8 +116,6 @@ pub const CHECK_MARGINS: u64 = 1 << 20;
 pub const SWEEPS: usize = 2;
 /// One visit moves a cut's multiplier by this many times what would just repair it. From 2 on that diverges.
 pub const CUT_STEP: f64 = 1.4;
-/// Cuts are sought only while the bound trails the estimate by less than this share of the gap.
-pub const CUT_LAG: f64 = 0.7;
 /// A node's progress counts as at least this share of that lag: more lets it converge before it branches.
 pub const LAG_CREDIT: f64 = 0.02;
 /// A cold node steers its scale so that the multipliers move this much more than the point does.
@@ -123,8 +136,6 @@ pub const POLISH_GAP: f64 = 0.15;
 
 /// Variables that the relaxation rates, to choose those that get a trial: more choose better, slowly.
 pub const SHORTLIST: usize = 64;
-/// Proximal steps per trial: more judge a variable better and start its children better.
-pub const PROBE_STEPS: usize = 7;
 /// Above this size the lanes would take too much memory, and the first candidate is taken untried.
 pub const MOST_PROBED: usize = 200_000;
 /// The weight of a variable's part in the duality gap. So small, it decides only where nothing is fractional.
@@ -158,6 +169,10 @@ pub const MOST_VISITS: usize = 100;
 pub const CLEARED: usize = 3;
 /// Added to each path's slack: more prefers short cuts to violated ones.
 pub const EDGE_TOLL: i32 = 18;
+/// Where a fractional pair's item has more fractional pairs than this, cuts are sought among samples of the items,
+/// for this much work per unit of size. Larger samples hold more cuts, and are far slower to search.
+pub const SAMPLED_DEGREE: f64 = 25.0;
+pub const SAMPLING_WORK: usize = 30;
 /// Paths beyond this are not worth their memory and time.
 pub const MOST_EDGES: usize = 2_000_000;
 /// The work of storing a path, and of adding one to a cut.
@@ -176,6 +191,89 @@ pub const PASS_WORK: (usize, usize) = (6, 8);
 /// Narrow windows are quick to repair; wide ones let items travel.
 pub const WIDTHS: [usize; 5] = [16, 32, 64, 128, 256];
 
+// ---- The choice of a method
+
+/// From this share of its pairs with a margin on, a part gets the triangle relaxation, and below it the cycles.
+pub const DENSE_SHARE: f64 = 0.3;
+/// How often a graph is reduced or split again. Each time costs a pass, and the first few do nearly all.
+pub const MOST_SPLITS: usize = 16;
+/// What setting up a dense search takes per cell of the margins, at the least. A component with less time left
+/// than that is searched in windows of so many items: wider ones bound better, and start later.
+pub const SETUP_SECONDS: f64 = 4e-8;
+pub const SETUP_BYTES: usize = 24;
+pub const WINDOW: usize = 500;
+/// The most of its time that such a component spends on its order. The rest goes to the bound.
+pub const STREAMING_SHARE: f64 = 0.7;
+
+// ---- The cycle relaxation
+
+/// Separation is dearer than for triangles, and rounding dearer and better. The scale is best left alone.
+pub const COLD_CYCLES: Schedule = Schedule {
+    steps: 2,
+    window: 8,
+    stall: 0.06,
+    cut_every: 4,
+    cut_lag: 0.3,
+    least_violation: 0.012,
+    fractional: 0.03,
+    patience: 3,
+    rounding: 0.125,
+    trial_steps: 4,
+    balanced: false,
+    ..COLD
+};
+pub const WARM_CYCLES: Schedule = Schedule {
+    steps: 7,
+    window: 1,
+    stall: 1.2,
+    first_cuts: 1,
+    cut_every: 2,
+    most_rounds: 60,
+    least_violation: 0.055,
+    patience: 1,
+    rounding: 0.3,
+    ..COLD_CYCLES
+};
+/// The scale, as a share of the mean weight: smaller moves the point faster, larger the multipliers.
+pub const CYCLE_SCALE: f64 = 0.75;
+/// The first packing gives up on a path after so many links: more prove more at once, slowly on a large graph.
+pub const MOST_LOOKED: usize = 2000;
+/// What the tolls of a path through all items would add up to: more prefers short cycles to violated ones.
+pub const TOLL: f64 = 0.1;
+/// Cycles go against an arc only where that is shorter than this: more finds more, slowly.
+pub const LONGEST_AGAINST: f64 = 0.5;
+/// One separation ends after this much work per unit of size: more covers more of a large graph.
+pub const SEPARATION_WORK: u64 = 120;
+/// A cycle is added for a trial if the trial would violate it by this much: lower judges better, slowly.
+pub const FORESEEN_CYCLE: f64 = 0.07;
+/// Parity cuts sum rows with less slack and fewer terms than these, of which so many at most are eliminated.
+/// Wider limits find more cuts, slowly.
+pub const ROW_SLACK: f64 = 0.055;
+pub const LONGEST_SUMMED: usize = 13;
+pub const MOST_ELIMINATED: usize = 2000;
+/// One search adds so many cuts at most, each from so many rows and with less slack in all than this. Wider
+/// limits raise the bound, and slow the sweeps.
+pub const MOST_PARITY_CUTS: usize = 240;
+pub const MOST_SUMMED: u32 = 10;
+pub const SUM_SLACK: f64 = 0.6;
+/// Added to a slack for each term or row: more prefers short cuts to violated ones.
+pub const LENGTH_TOLL: f64 = 0.008;
+/// Rounding multiplies each `z` by up to 1 plus this: more varies the orders, less follows the point.
+pub const ROUNDING_NOISE: f64 = 0.7;
+/// After this much work per arc, rounding moves no more items to keep an arc: more rounds a large graph better.
+pub const KEEPING_WORK: u64 = 900;
+/// A descent ends after so many sweeps that gain nothing, or so many in all: more drift to better orders.
+pub const IDLE_SWEEPS: usize = 2;
+pub const DESCENT_SWEEPS: usize = 30;
+/// An exchange may lose this share of the mean weight, times a random number near 1: more escapes, less refines.
+pub const EXCHANGE_HEAT: f64 = 0.11;
+/// Exchanges get up to the work of so many sweeps after each one: more suit long chains, fewer dense graphs.
+pub const EXCHANGE_SWEEPS: u64 = 8;
+/// The work of following a link, of tracing an arc of a cycle, and of a sweep for each item and arc.
+pub const LINK_WORK: u64 = 3;
+pub const PATH_STEP_WORK: u64 = 20;
+pub const MOVE_WORK: u64 = 25;
+
 // ---- Bucket orders
 
 /// The first scale, as a share of the mean cost: smaller moves the point faster, larger the multipliers.
@@ -191,3 +289,14 @@ pub const ALWAYS_PEEL: usize = 16;
 pub const PEEL_FIRST: u64 = 30;
 /// The most items times buckets for the relaxation, which holds one equation for each. Beyond, peeling goes on.
 pub const MOST_ANCHORED: usize = 100_000;
+
+// ---- Strengths
+
+/// The fit takes about this many passes over a full table of pairs, so that sparse data, which mix slowly, get
+/// more sweeps than dense data. More make the strengths more exact and an easy solve slower.
+pub const FULL_PASSES: usize = 3;
+pub const MOST_SWEEPS: usize = 100;
+/// The most items of a table that is fitted, and of an unproved order that is sorted again: more would take the
+/// memory of a second table, and overrun the time limit.
+pub const MOST_FITTED: usize = 4000;
+pub const MOST_SETTLED: usize = 2000;

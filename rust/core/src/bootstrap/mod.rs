@@ -13,7 +13,7 @@ use crate::control::{Cancelled, Control};
 use crate::kemeny::Options;
 use crate::margins::Wins;
 use crate::order::{Order, Ranks};
-use crate::strength::{self, Draws};
+use crate::strength::table::{self, Draws};
 use crate::{random, simd};
 
 /// The first of each set of equal ballots, and the weight of the set.
@@ -127,7 +127,7 @@ impl Bootstrap<'_> {
         let limit = if control.should_stop() { Some(Duration::ZERO) } else { self.time_each };
         let options = Options { seed: random.u64(..), tolerance, ..Default::default() };
         let own = Control::new(1, limit, Some(&go_on));
-        let (best, _) = strength::solve(&Wins { cells: wins, n }, (draws, &shuffled), options, None, &own);
+        let (best, _) = table::solve(&Wins { cells: wins, n }, (draws, &shuffled), options, None, &own);
         Ok((best.order.ranks(), best.excess - best.bound <= tolerance))
     }
 }

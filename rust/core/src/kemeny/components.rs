@@ -13,15 +13,12 @@ pub enum Keep {
     All,
 }
 
-/// Appends one bit for each margin of a row, set if it passes `test`.
+/// Writes one bit for each margin of a row, set if it passes `test`.
 #[inline(always)]
-fn push_arcs(row: &[i64], bits: &mut Vec<u64>, test: impl Fn(i64) -> bool) {
-    for chunk in row.chunks(64) {
-        let mut word = 0;
-        for (bit, &margin) in chunk.iter().enumerate() {
-            word |= u64::from(test(margin)) << bit;
-        }
-        bits.push(word);
+fn write_arcs(row: &[i64], bits: &mut [u64], test: impl Fn(i64) -> bool) {
+    for (chunk, word) in row.chunks(64).zip(bits) {
+        *word =
+            chunk.iter().enumerate().fold(0, |word, (bit, &margin)| word | u64::from(test(margin)) << bit);
     }
 }
 
@@ -48,18 +45,19 @@ fn visit(arcs: &[u64], start: usize, unseen: &mut [u64], finished: &mut Vec<u32>
 pub fn split(margins: &impl Source, keep: Keep) -> Vec<Vec<u32>> {
     let n = margins.n();
     let least = i64::from(keep == Keep::One);
-    let (mut forward, mut backward, mut buffer) = (Vec::new(), Vec::new(), Vec::new());
-    simd::dispatch(
-        #[inline(always)]
-        || {
-            for i in 0..n {
-                let row = margins.row_in(i, &mut buffer);
-                push_arcs(row, &mut forward, |margin| margin >= least);
-                push_arcs(row, &mut backward, |margin| margin <= -least);
-            }
-        },
-    );
-    let mut unseen = vec![u64::MAX; n.div_ceil(64)];
+    let words = n.div_ceil(64);
+    let (mut forward, mut backward) = (vec![0; n * words], vec![0; n * words]);
+    margins.scan(|i, row| {
+        simd::dispatch(
+            #[inline(always)]
+            || {
+                write_arcs(row, &mut forward[i * words..], |margin| margin >= least);
+                write_arcs(row, &mut backward[i * words..], |margin| margin <= -least);
+            },
+        );
+        true
+    });
+    let mut unseen = vec![u64::MAX; words];
     let mut finished = Vec::with_capacity(n);
     // Starting from the back leaves items that no arc separates in their given order.
     (0..n).rev().for_each(|item| visit(&forward, item, &mut unseen, &mut finished));

@@ -8,10 +8,9 @@ use crate::order::Order;
 use crate::simd;
 use crate::tuning::{CHECK_MARGINS, PASS_WORK};
 
-/// The best place for the item at `from`, and what moving it there saves.
+/// The best place for the item at `from`, whose margins are `row`, and what moving it there saves.
 #[inline]
-pub fn best_move(margins: &Margins, order: &[u32], from: usize) -> (usize, i64) {
-    let row = margins.row(order[from] as usize);
+pub fn best_move(row: &[i64], order: &[u32], from: usize) -> (usize, i64) {
     let (mut to, mut best) = (from, 0);
     let mut gain = 0;
     for (place, &other) in order[..from].iter().enumerate().rev() {
@@ -124,7 +123,7 @@ impl Descent {
             self.movable.sort_unstable();
             for &(_, item) in &self.movable {
                 let from = order.iter().position(|&other| other == item).expect("moves keep the items");
-                let (to, gain) = best_move(margins, order, from);
+                let (to, gain) = best_move(margins.row(item as usize), order, from);
                 shift(order, from, to);
                 saved += gain;
                 self.work += order.len() as u64;

@@ -13,8 +13,13 @@ pub struct Leaf {
 #[derive(Clone, Debug)]
 pub enum Step {
     /// Followed by the subtree that has these two items in this order, then by the one that has not.
-    Branch([u16; 2]),
+    Branch([u32; 2]),
     Leaf(Leaf),
+    /// Each row by its groups of items: one cycle, or the cycles and pairs whose sum it halves.
+    SparseLeaf {
+        denominator: i64,
+        rows: Vec<(Vec<Vec<u32>>, i128)>,
+    },
 }
 
 /// The proof for one component: its tree in preorder, with the items numbered by their positions in `items`.

@@ -41,10 +41,10 @@ pub fn branch<R: Relaxation>(node: &mut Active<R>, gap: f64, buffers: &mut Buffe
         #[inline(always)]
         || candidates(node, &buffers.reduced),
     );
-    let mut gains = [0.0; LANES];
+    let (mut gains, schedule) = ([0.0; LANES], node.problem.schedule(false));
     if node.lp.size() <= MOST_PROBED {
-        candidates.iter().for_each(|&var| R::foresee(node, var));
-        gains = node.lp.probe(&candidates, buffers, node.control);
+        R::foresee(node, &candidates);
+        gains = node.lp.probe(&candidates, schedule.trial_steps, buffers, node.control);
     }
     let floor = LEAST_GAIN * node.lp.scale;
     let worth = |lane: usize| gains[lane].min(MOST_GAIN * gap).max(floor);
@@ -56,7 +56,7 @@ pub fn branch<R: Relaxation>(node: &mut Active<R>, gap: f64, buffers: &mut Buffe
         if gains[lane] > floor {
             lp.adopt(buffers, lane);
         }
-        lp.drop_slack_rows();
+        lp.drop_slack_rows(schedule.patience);
         (Box::new((lp, node.state.clone())), gains[lane])
     };
     Some(Fate::Branched(R::name(node, candidates[slot]), [2 * slot, 2 * slot + 1].map(side)))

@@ -8,11 +8,13 @@ pub mod lp;
 mod node;
 mod pace;
 pub mod proof;
+mod queue;
 mod relaxation;
 pub mod thirds;
 
-use self::node::{Fate, Node, Turn, Workspace};
+use self::node::{Fate, Node, Turn, Warm, Workspace};
 use self::proof::{Recorder, Step};
+use self::queue::Queue;
 pub use self::relaxation::{Active, Decision, Relaxation};
 use crate::control::Control;
 use crate::random::{self, Rng};
@@ -49,11 +51,13 @@ impl std::ops::AddAssign for Effort {
     }
 }
 
-/// An iterated local search, and the least cost that it has met.
-struct Explorer<R: Relaxation> {
-    walker: Candidate<R>,
+/// A local search that runs beside the tree.
+pub struct Explorer<R: Relaxation> {
+    pub walker: Candidate<R>,
+    pub rng: Rng,
+    pub work: u64,
+    /// The least cost that it has met.
     record: i64,
-    rng: Rng,
 }
 
 pub struct Search<R: Relaxation> {
@@ -61,9 +65,9 @@ pub struct Search<R: Relaxation> {
     goal: Goal,
     pub incumbent: Candidate<R>,
     pub effort: Effort,
-    /// The memory budget of the open nodes.
-    pub room: usize,
-    open: Vec<Node<R>>,
+    pub queue: Queue<R>,
+    /// Where the root ended, and parked nodes start again.
+    restart: Option<Warm<R>>,
     spaces: Vec<Workspace<R>>,
     explorers: Vec<Explorer<R>>,
     tree_work: u64,
@@ -78,12 +82,12 @@ enum Task<'a, R: Relaxation> {
 impl<R: Relaxation> Search<R> {
     pub fn new(problem: R, incumbent: Candidate<R>, goal: Goal) -> Self {
         Search {
-            open: vec![Node::new(&problem, 0, goal.seed)],
+            queue: Queue::new(Node::new(&problem, 0, goal.seed)),
             problem,
             goal,
             incumbent,
             effort: Effort { nodes: 1, ..Effort::default() },
-            room: ROOM,
+            restart: None,
             spaces: Vec::new(),
             explorers: Vec::new(),
             tree_work: 0,
@@ -91,8 +95,12 @@ impl<R: Relaxation> Search<R> {
         }
     }
 
+    pub fn problem(&self) -> &R {
+        &self.problem
+    }
+
     pub fn is_done(&self) -> bool {
-        self.open.is_empty()
+        self.queue.bound().is_none()
     }
 
     fn cutoff(&self) -> i64 {
@@ -101,30 +109,12 @@ impl<R: Relaxation> Search<R> {
 
     /// No feasible solution costs less.
     pub fn bound(&self) -> i64 {
-        self.open.iter().map(|node| node.bound).fold(self.cutoff(), i64::min).max(0)
+        self.queue.bound().unwrap_or(i64::MAX).min(self.cutoff()).max(0)
     }
 
     /// The tree in preorder, once a certified search is done.
     pub fn proof(&mut self) -> Option<Vec<Step>> {
         std::mem::take(&mut self.recorder).finish()
-    }
-
-    /// Takes the nodes of the next epoch: the lowest while memory allows, so that the bound rises.
-    fn next_batch(&mut self) -> Vec<Node<R>> {
-        let mut held: usize = self.open.iter().map(Node::size).sum();
-        let warm = self.open.iter().filter(|node| node.warm.is_some()).count();
-        let count = (self.room / BATCHES_IN_ROOM * warm / held.max(1)).clamp(2, BATCH).min(self.open.len());
-        let deepest_last = held > self.room || warm < self.open.len();
-        let depth = |node: &Node<R>| if deepest_last { node.decisions.len() } else { 0 };
-        self.open.sort_by(|a, b| depth(a).cmp(&depth(b)).then(b.estimate.total_cmp(&a.estimate)));
-        let batch = self.open.drain(self.open.len() - count..).rev().collect();
-        for node in &mut self.open {
-            if held > EVICT * self.room {
-                held -= node.size();
-                node.warm = None;
-            }
-        }
-        batch
     }
 
     /// Readies two explorers, and returns the work due to each. The first moves to any better incumbent; the
@@ -138,14 +128,15 @@ impl<R: Relaxation> Search<R> {
         let each = ((due - (self.effort.work - self.tree_work) as f64) / 2.0) as u64;
         let new = |index: u64| {
             let rng = random::stream(!self.goal.seed, self.tree_work + index);
-            Explorer { walker: self.incumbent.clone(), record: cost, rng }
+            Explorer { walker: self.incumbent.clone(), rng, work: 0, record: cost }
         };
         match self.explorers.first_mut() {
             None if each > 0 => self.explorers.extend([new(0), new(1)]),
-            Some(first) if each > 0 && first.record > cost => *first = new(0),
+            Some(first) if each > 0 && first.record > cost => {
+                *first = Explorer { work: first.work, ..new(0) }
+            }
             _ => {}
         }
-        self.effort.work += 2 * each;
         each
     }
 
@@ -156,48 +147,49 @@ impl<R: Relaxation> Search<R> {
         }
         let explore = self.ready_explorers();
         let budget = if branched { TURN } else { TURN.min(self.tree_work / ROOT_TURNS) };
-        let nodes = self.next_batch().into_iter().map(Task::Node);
+        let nodes = self.queue.next_batch().into_iter().map(Task::Node);
         let explorers = self.explorers.iter_mut().filter(|_| explore > 0).map(Task::Explore);
         let tasks: Vec<Task<R>> =
             if branched { explorers.chain(nodes).collect() } else { nodes.chain(explorers).collect() };
         self.spaces.resize_with(self.spaces.len().max(control.threads().min(tasks.len())), Default::default);
-        let (problem, goal, best) = (&self.problem, self.goal, self.incumbent.1);
+        let (problem, restart, goal, best) = (&self.problem, &self.restart, self.goal, self.incumbent.1);
         let results = control.run(&mut self.spaces, tasks.into_iter(), |space, task| match task {
-            Task::Explore(Explorer { walker, record, rng }) => {
-                let found = problem.explore(walker, explore, rng, control);
-                *record = found.as_ref().map_or(*record, |found| found.1.min(*record));
+            Task::Explore(explorer) => {
+                let found = problem.explore(explorer, explore, control);
+                explorer.record = found.as_ref().map_or(i64::MAX, |found| found.1).min(explorer.record);
                 (found, None)
             }
             Task::Node(mut node) => {
-                let mut turn = Turn { problem, goal, best, control, budget, found: None };
+                let mut turn = Turn { problem, restart, goal, best, control, budget, found: None };
                 let (fate, work) = turn.advance(&mut node, space);
                 (turn.found, Some((node, fate, work)))
             }
         });
+        let mut index = 0;
         for (found, outcome) in results {
             if let Some(found) = found.filter(|found| found.1 < self.incumbent.1) {
                 self.incumbent = found;
             }
             if let Some((node, fate, work)) = outcome {
                 self.tree_work += work;
-                self.effort.work += work;
+                self.queue.charge(index, work);
+                index += 1;
                 self.settle(node, fate);
             }
         }
+        self.effort.work = self.tree_work + self.explorers.iter().map(|explorer| explorer.work).sum::<u64>();
         // A certificate needs each leaf's own multipliers, so there an inherited bound cuts nothing off.
         if !self.goal.certify {
-            let (cutoff, before) = (self.cutoff(), self.open.len());
-            self.open.retain(|node| node.bound < cutoff);
-            self.effort.cut_by_bound += (before - self.open.len()) as u64;
+            self.effort.cut_by_bound += self.queue.prune(self.cutoff()) as u64;
         }
-        if self.open.is_empty() {
-            self.spaces.clear();
+        if self.is_done() {
+            (self.spaces, self.restart) = (Vec::new(), None);
         }
     }
 
     fn settle(&mut self, node: Node<R>, fate: Fate<R>) {
         match fate {
-            Fate::Unfinished => self.open.push(node),
+            Fate::Unfinished => self.queue.push(node),
             Fate::Excluded => self.effort.cut_by_ball += 1,
             Fate::Bounded(leaf) => {
                 self.effort.cut_by_bound += 1;
@@ -207,8 +199,9 @@ impl<R: Relaxation> Search<R> {
                 if self.goal.certify {
                     self.recorder.record(node.id, Step::Branch(name), self.effort.nodes);
                 }
+                self.restart.get_or_insert_with(|| sides[0].0.clone());
                 for ((warm, gain), value) in sides.into_iter().zip([false, true]) {
-                    self.open.push(Node {
+                    self.queue.push(Node {
                         decisions: [&node.decisions[..], &[(name, value)]].concat(),
                         bound: node.bound,
                         estimate: node.estimate + gain,

@@ -19,7 +19,7 @@ pub struct Node<R: Relaxation> {
     /// No solution of this node costs less.
     pub bound: i64,
     pub estimate: f64,
-    /// Absent at the root and after memory ran short; the node's next turn then starts cold.
+    /// Absent at the root and in a parked node; the node's next turn then starts cold.
     pub warm: Option<Warm<R>>,
     pub pace: Pace,
     pub rng: Rng,
@@ -47,6 +47,7 @@ pub enum Fate<R: Relaxation> {
 /// One node's turn: what it may read, and what it found.
 pub struct Turn<'a, R: Relaxation> {
     pub problem: &'a R,
+    pub restart: &'a Option<Warm<R>>,
     pub goal: Goal,
     /// The cost of the incumbent, or of `found`.
     pub best: i64,
@@ -75,13 +76,14 @@ impl<R: Relaxation> Turn<'_, R> {
             return (Fate::Unfinished, 0);
         }
         let cold = node.warm.is_none();
-        let (lp, state) = node.warm.take().map_or_else(|| problem.root(), |warm| *warm);
+        let (lp, state) =
+            node.warm.take().or_else(|| self.restart.clone()).map_or_else(|| problem.root(), |warm| *warm);
         let rng = &mut node.rng.fork();
         let mut active = Active { problem, lp, state, space, rng, control, certify, work: 0 };
         if cold {
             node.pace = Pace::new(self.problem, true);
         }
-        R::load(&mut active, cold);
+        R::load(&mut active, self.restart.is_none() && cold);
         let fate = if R::fix(&mut active, &node.decisions) && !active.lp.breaks_a_constraint() {
             active.lp.price(buffers);
             self.iterate(node, &mut active, buffers)
@@ -123,10 +125,13 @@ impl<R: Relaxation> Turn<'_, R> {
             if node.pace.separates() {
                 R::separate(active, &schedule);
             }
-            let reading = active.lp.round(schedule.steps, cold || rounds > SHORT_LIFE, buffers, self.control);
+            let reading = active.lp.round(&schedule, cold || rounds > SHORT_LIFE, buffers, self.control);
             active.work += ((STEP_WORK * schedule.steps + ROUND_WORK) * active.lp.size()) as u64;
             node.estimate = reading.estimate;
-            if cold && rounds.is_multiple_of(ROUND_EVERY) && reading.estimate < self.cutoff() as f64 - 0.5 {
+            if cold
+                && rounds.is_multiple_of(schedule.rounding.recip().round() as usize)
+                && reading.estimate < self.cutoff() as f64 - 0.5
+            {
                 self.try_rounding(active);
             }
             // Costs are whole, so any bound above this rounds up to the cutoff.
@@ -152,7 +157,8 @@ impl<R: Relaxation> Turn<'_, R> {
     }
 
     fn branch(&mut self, node: &mut Node<R>, active: &mut Active<R>, buffers: &mut Buffers) -> Fate<R> {
-        if node.pace.cold || active.rng.f64() < ROUND_CHANCE || node.pace.rounds() > LONG_LIFE {
+        if node.pace.cold || active.rng.f64() < node.pace.schedule.rounding || node.pace.rounds() > LONG_LIFE
+        {
             self.try_rounding(active);
         }
         let bound = match self.prove(node, active) {

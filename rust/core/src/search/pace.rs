@@ -35,7 +35,7 @@ impl Pace {
     /// Takes in a round that had to bring the bound above `target`, and adapts the program's scale.
     pub fn next(&mut self, reading: Reading, target: f64, lp: &mut Program) -> Next {
         self.estimates.push(reading.estimate);
-        let Schedule { window, stall, first_cuts, cut_every, most_rounds, .. } = self.schedule;
+        let Schedule { window, stall, first_cuts, cut_every, cut_lag, most_rounds, .. } = self.schedule;
         let (rounds, gap, lag) = (self.rounds(), target - reading.estimate, reading.estimate - reading.bound);
         let balance = (reading.dual_move + TINY) / (reading.primal_move + TINY);
         // Square roots damp the change and, unlike powers, round alike on every platform.
@@ -53,7 +53,7 @@ impl Pace {
         if rounds > most_rounds || (rounds > window && balance >= DRIFT && progress() < stall * gap) {
             lp.rescale(if self.cold { TREE_SCALE } else { 1.0 / self.polished });
             Next::Branch
-        } else if lag < CUT_LAG * gap && rounds >= first_cuts && (rounds - first_cuts) % cut_every == 0 {
+        } else if lag < cut_lag * gap && rounds >= first_cuts && (rounds - first_cuts) % cut_every == 0 {
             Next::AddCuts
         } else {
             Next::Iterate

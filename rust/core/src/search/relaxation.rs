@@ -1,7 +1,7 @@
 //! What a problem supplies to the branch and cut.
 
-use super::Candidate;
 use super::lp::Program;
+use super::{Candidate, Explorer};
 use crate::control::Control;
 use crate::random::Rng;
 use crate::tuning::{COLD, Schedule, WARM};
@@ -26,7 +26,7 @@ pub struct Active<'a, R: Relaxation> {
 pub trait Relaxation: Sized + Sync {
     type Solution: Clone + Send + Sync;
     /// What a node holds beside its linear program.
-    type State: Clone + Send;
+    type State: Clone + Send + Sync;
     /// One thread's tables.
     type Space: Default + Send;
 
@@ -36,8 +36,8 @@ pub trait Relaxation: Sized + Sync {
 
     fn root(&self) -> (Program, Self::State);
 
-    /// Starts a turn: makes the thread's tables serve this node, and gives a `cold` one its first rows.
-    fn load(_node: &mut Active<Self>, _cold: bool) {}
+    /// Starts a turn: makes the thread's tables serve this node, and gives a `new` root its first rows.
+    fn load(_node: &mut Active<Self>, _new: bool) {}
 
     /// What a variable is called in every node, whatever its index in this one.
     fn name(_node: &Active<Self>, var: usize) -> u32 {
@@ -61,23 +61,22 @@ pub trait Relaxation: Sized + Sync {
         1.0
     }
 
-    /// After `separate`, adds the rows that fixing a variable either way would violate.
-    fn foresee(_node: &mut Active<Self>, _var: usize) {}
+    /// After `separate`, adds the rows that fixing one of these variables either way would violate.
+    fn foresee(_node: &mut Active<Self>, _vars: &[usize]) {}
 
     /// Sees the incumbent before each epoch below the root, unless the search is certified.
     fn notice(&mut self, _incumbent: &Self::Solution) {}
 
-    /// The number of items, if the problem can be explored.
+    /// If the problem can be explored, the items of a complete table with as many pairs.
     fn explorable(&self) -> Option<usize> {
         None
     }
 
-    /// Moves `walker` by local search for about `budget` work. Returns the best that it met, if better than it.
+    /// Searches locally for about `budget` work. Returns the best that it met, if that beats where it started.
     fn explore(
         &self,
-        _walker: &mut Candidate<Self>,
+        _explorer: &mut Explorer<Self>,
         _budget: u64,
-        _rng: &mut Rng,
         _control: &Control,
     ) -> Option<Candidate<Self>> {
         None

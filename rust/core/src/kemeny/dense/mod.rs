@@ -16,9 +16,8 @@ use super::{ball, local, proof};
 use crate::control::Control;
 use crate::margins::Margins;
 use crate::order::Order;
-use crate::random::Rng;
 use crate::search::lp::{Kind, Program, Term};
-use crate::search::{self, Active, Candidate, Decision, Goal, Relaxation, Search};
+use crate::search::{self, Active, Candidate, Decision, Explorer, Goal, Relaxation, Search};
 use crate::tuning::{CHECK_ROWS, FIRST_SCALE, Schedule};
 
 const ABSENT: u32 = u32::MAX;
@@ -67,7 +66,7 @@ fn pair_named(name: u32) -> [u16; 2] {
 /// A step of the search, in the words of a certificate.
 pub fn certify(step: search::proof::Step) -> proof::Step {
     let leaf = match step {
-        search::proof::Step::Branch(name) => return proof::Step::Branch(pair_named(name)),
+        search::proof::Step::Branch(name) => return proof::Step::Branch(pair_named(name).map(u32::from)),
         search::proof::Step::Leaf(leaf) => leaf,
     };
     let cycle = |&([ij, jk, _], weight): &([u32; 3], i128)| {
@@ -152,7 +151,7 @@ impl Relaxation for Triangles {
     }
 
     /// Takes time in proportion to the variables, not to the pairs.
-    fn load(node: &mut Node, cold: bool) {
+    fn load(node: &mut Node, new: bool) {
         let (n, Space { index, loaded, scanner, .. }) = (node.problem.margins.n(), &mut *node.space);
         if index.is_empty() {
             (*index, *scanner) = (vec![ABSENT; n * n], scan::Scanner::new(n));
@@ -166,7 +165,7 @@ impl Relaxation for Triangles {
         for (var, &[i, j]) in node.state.pairs.iter().enumerate() {
             index[i as usize * n + j as usize] = var as u32;
         }
-        if cold {
+        if new {
             node.pack_cycles();
         }
     }
@@ -230,8 +229,8 @@ impl Relaxation for Triangles {
         (node.space.scanner.strain(node.state.pairs[var]).sqrt() * node.lp.fractionality(var)).sqrt()
     }
 
-    fn foresee(node: &mut Node, var: usize) {
-        node.surround(node.state.pairs[var]);
+    fn foresee(node: &mut Node, vars: &[usize]) {
+        vars.iter().for_each(|&var| node.surround(node.state.pairs[var]));
     }
 
     fn notice(&mut self, incumbent: &Order) {
@@ -246,11 +245,11 @@ impl Relaxation for Triangles {
 
     fn explore(
         &self,
-        walker: &mut (Order, i64),
+        explorer: &mut Explorer<Self>,
         budget: u64,
-        rng: &mut Rng,
         control: &Control,
-    ) -> Option<(Order, i64)> {
-        explore::run(&self.margins, walker, budget, rng, control)
+    ) -> Option<Candidate<Self>> {
+        explorer.work += budget;
+        explore::run(&self.margins, &mut explorer.walker, budget, &mut explorer.rng, control)
     }
 }

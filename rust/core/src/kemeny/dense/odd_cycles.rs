@@ -51,7 +51,7 @@ impl Graph {
         self.partners.resize_with(n, Vec::new);
         self.edges.resize_with(self.edges.len().max(self.pairs.len()), Vec::new);
         self.partners.iter_mut().for_each(Vec::clear);
-        self.edges.iter_mut().for_each(Vec::clear);
+        self.edges[..self.pairs.len()].iter_mut().for_each(Vec::clear);
         self.visits.resize(self.pairs.len() + 1, Visit::default());
         self.distances.resize(2 * self.pairs.len(), UNSEEN);
         for (node, &[i, j]) in (0..).zip(&self.pairs) {
@@ -160,18 +160,38 @@ impl Node<'_> {
         (sums.filter_map(halve).collect(), limit.div_euclid(2))
     }
 
-    /// Adds violated cuts over the pairs further than `fractional` from 0 and 1.
+    /// Adds violated cuts over the pairs further than `fractional` from 0 and 1. Where those have too many paths,
+    /// it looks among random samples of the items instead, which hold a few of the cuts at a fraction of the cost.
     pub(super) fn add_odd_cycles(&mut self, fractional: f64) {
         self.publish();
-        let mut graph = std::mem::take(&mut self.space.graph);
-        let pairs = self.state.pairs.iter().zip(&self.lp.z);
-        graph.pairs.clear();
-        graph
-            .pairs
-            .extend(pairs.filter(|&(_, &z)| z > fractional && z < 1.0 - fractional).map(|(&pair, _)| pair));
+        let pairs =
+            self.state.pairs.iter().zip(&self.lp.z).filter(|&(_, &z)| z > fractional && z < 1.0 - fractional);
+        let pairs = Vec::from_iter(pairs.map(|(&pair, _)| pair));
+        let mut degrees = vec![0usize; self.problem.margins.n()];
+        pairs.as_flattened().iter().for_each(|&item| degrees[item as usize] += 1);
+        let paths = degrees.iter().map(|degree| degree * degree).sum::<usize>() as f64;
+        let share = SAMPLED_DEGREE * 2.0 * pairs.len().max(1) as f64 / paths.max(1.0);
+        let (mut graph, mut known) = (std::mem::take(&mut self.space.graph), self.lp.row_keys());
+        while graph.work < SAMPLING_WORK * self.lp.size() && !self.control.should_stop() {
+            let drawn = Vec::from_iter(degrees.iter().map(|_| share >= 1.0 || self.rng.f64() < share));
+            graph.pairs.clear();
+            graph
+                .pairs
+                .extend(pairs.iter().filter(|pair| drawn[pair[0] as usize] && drawn[pair[1] as usize]));
+            graph.work += pairs.len();
+            self.search_cycles(&mut graph, &mut known);
+            if share >= 1.0 {
+                break;
+            }
+        }
+        self.work += std::mem::take(&mut graph.work) as u64;
+        self.space.graph = graph;
+    }
+
+    fn search_cycles(&mut self, graph: &mut Graph, known: &mut foldhash::HashSet<u64>) {
         self.rng.shuffle(&mut graph.pairs);
         graph.connect(self.problem.margins.n(), &self.space.scanner, self.control);
-        let (mut covered, mut known) = (vec![false; graph.pairs.len()], self.lp.row_keys());
+        let mut covered = vec![false; graph.pairs.len()];
         for root in 0..covered.len() {
             if self.control.stops_at(root, CHECK_ROWS) {
                 break;
@@ -188,7 +208,5 @@ impl Node<'_> {
                 }
             }
         }
-        self.work += std::mem::take(&mut graph.work) as u64;
-        self.space.graph = graph;
     }
 }

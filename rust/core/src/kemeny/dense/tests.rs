@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::*;
 use crate::kemeny::feasible::Row;
 use crate::kemeny::subsets;
-use crate::random;
+use crate::random::{self, Rng};
 
 fn noise(n: usize, rng: &mut Rng, size: impl Fn(&mut Rng) -> i64) -> Margins {
     Margins::from_pairs(n, |_, _| size(rng) * if rng.bool() { 1 } else { -1 })
@@ -119,7 +119,7 @@ fn a_search_short_of_memory_or_with_margins_beyond_the_lanes_is_exact() {
         });
         let least = margins.excess(&subsets::solve(&margins));
         let mut search = search(margins, None, Goal { seed, ..Goal::default() });
-        search.room = 40;
+        search.queue.room = 40;
         branched[wide] += usize::from(proves(search, least).effort.nodes > 1);
     }
     assert!(branched[0] > 0 && branched[1] > 0);

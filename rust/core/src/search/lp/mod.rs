@@ -45,7 +45,7 @@ pub type Term = (u32, i32);
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kind {
-    /// At most the limit. It is dropped when its multiplier is 0.
+    /// At most the limit. It is dropped when its multiplier stays 0.
     Cut,
     /// Constraints stay, and may be long.
     AtMost,
@@ -58,6 +58,7 @@ struct Row {
     span: Range<u32>,
     limit: i32,
     kind: Kind,
+    idle: u8,
     step: f64,
     key: u64,
     /// How a certificate derives it.
@@ -144,7 +145,7 @@ impl Program {
         let norm: f64 = terms.iter().map(|&(_, factor)| f64::from(factor).powi(2)).sum();
         let span = self.rows.terms.len() as u32..(self.rows.terms.len() + terms.len()) as u32;
         let (step, key) = (CUT_STEP / norm.max(1.0), key_of(terms));
-        self.rows.heads.push(Row { span, limit, kind, step, key, origin });
+        self.rows.heads.push(Row { span, limit, kind, idle: 0, step, key, origin });
         self.rows.terms.extend(terms);
         self.multipliers.push(price / self.scale);
     }
@@ -152,6 +153,10 @@ impl Program {
     /// The terms and the limit of each row other than a triangle.
     pub fn rows(&self) -> impl Iterator<Item = (&[Term], i32)> {
         self.rows.iter().map(|(row, terms)| (terms, row.limit))
+    }
+
+    pub fn origin(&self, row: usize) -> Option<&[u32]> {
+        self.rows.heads[row].origin.as_deref()
     }
 
     pub fn row_keys(&self) -> foldhash::HashSet<u64> {
@@ -217,18 +222,22 @@ impl Program {
     }
 
     /// Drops the idle rows that the next branching is unlikely to need.
-    pub fn drop_slack_rows(&mut self) {
+    pub fn drop_slack_rows(&mut self, patience: u8) {
         self.retain_triangles(|triangle, z| {
             let [a, b, c] = triangle.indices();
             let (a, b, c) = (z[a] - 0.5, z[b] - 0.5, z[c] - 0.5);
             let fractional = a.abs().least(b.abs()).least(c.abs()) < 0.5 - FRACTIONAL;
             (triangle.multiplier != 0.0) | (((a + b - c).abs() > 0.5 - NEARLY_TIGHT) & fractional)
         });
-        self.drop_idle_cuts();
+        self.drop_idle_cuts(patience);
     }
 
-    fn drop_idle_cuts(&mut self) {
-        self.retain_rows(|row, multiplier| multiplier > 0.0 || row.kind != Kind::Cut);
+    /// Drops the cuts that have now been found idle more than `patience` times in a row.
+    fn drop_idle_cuts(&mut self, patience: u8) {
+        self.retain_rows(|row, multiplier| {
+            row.idle = if multiplier > 0.0 || row.kind != Kind::Cut { 0 } else { row.idle + 1 };
+            row.idle <= patience
+        });
     }
 
     #[inline(always)]
@@ -243,7 +252,7 @@ impl Program {
         self.triangles.truncate(kept);
     }
 
-    fn retain_rows(&mut self, keep: impl Fn(&Row, f64) -> bool) {
+    fn retain_rows(&mut self, keep: impl Fn(&mut Row, f64) -> bool) {
         let Program { rows: Rows { heads, terms }, multipliers, .. } = self;
         let (mut index, mut kept, mut end) = (0, 0, 0);
         heads.retain_mut(|row| {

@@ -5,7 +5,7 @@ use super::sweep::{self, Real};
 use super::{Buffers, Program, Triangle};
 use crate::control::Control;
 use crate::simd;
-use crate::tuning::{PROBE_STEPS, SLOW_STEP};
+use crate::tuning::SLOW_STEP;
 
 #[derive(Default)]
 pub struct Probes {
@@ -23,7 +23,13 @@ fn spread(lanes: &mut Vec<Lanes>, values: &[f64]) {
 
 impl Program {
     /// Iterates with candidate `k` at 0 in lane `2k`, and at 1 in the next. Returns what each lane gains.
-    pub fn probe(&self, candidates: &[usize], buffers: &mut Buffers, control: &Control) -> [f64; LANES] {
+    pub fn probe(
+        &self,
+        candidates: &[usize],
+        steps: usize,
+        buffers: &mut Buffers,
+        control: &Control,
+    ) -> [f64; LANES] {
         simd::dispatch(
             #[inline(always)]
             || {
@@ -39,7 +45,7 @@ impl Program {
                     multiplier: Lanes::of(multiplier),
                 };
                 triangles.extend(self.triangles.iter().map(spread));
-                for _ in 0..PROBE_STEPS {
+                for _ in 0..steps {
                     if self.size() > SLOW_STEP && control.should_stop() {
                         break;
                     }

@@ -5,7 +5,7 @@ use super::probe::Probes;
 use super::sweep::{self, Real};
 use crate::control::Control;
 use crate::simd;
-use crate::tuning::SLOW_STEP;
+use crate::tuning::{SLOW_STEP, Schedule};
 
 /// One thread's vectors for the program that it has priced.
 #[derive(Default)]
@@ -75,15 +75,21 @@ impl Program {
         }
     }
 
-    /// Takes `steps` proximal steps, then drops the idle cuts, and with `tidy` the idle triangles.
-    pub fn round(&mut self, steps: usize, tidy: bool, buffers: &mut Buffers, control: &Control) -> Reading {
+    /// Takes a few proximal steps, then drops the idle cuts, and with `tidy` the idle triangles.
+    pub fn round(
+        &mut self,
+        schedule: &Schedule,
+        tidy: bool,
+        buffers: &mut Buffers,
+        control: &Control,
+    ) -> Reading {
         let slow = self.size() > SLOW_STEP;
         buffers.z_before.clone_from(&self.z);
         simd::dispatch(
             #[inline(always)]
             || {
                 self.start(buffers);
-                for _ in 0..steps {
+                for _ in 0..schedule.steps {
                     if slow && control.should_stop() {
                         break;
                     }
@@ -94,7 +100,7 @@ impl Program {
                 if tidy {
                     self.retain_triangles(|triangle, _| triangle.multiplier != 0.0);
                 }
-                self.drop_idle_cuts();
+                self.drop_idle_cuts(schedule.patience);
                 std::mem::swap(&mut buffers.reduced, &mut buffers.reduced_before);
                 let constant = self.price(buffers);
                 let Buffers { y, reduced, z_before, reduced_before, .. } = buffers;

@@ -3,7 +3,7 @@
 use super::*;
 use crate::control::Control;
 use crate::random;
-use crate::tuning::PROBE_STEPS;
+use crate::tuning::{Schedule, WARM};
 
 const N: usize = 10;
 
@@ -23,7 +23,7 @@ fn random_program(seed: u64, kinds: &[Kind], buffers: &mut Buffers) -> Program {
         lp.push_row(&terms, kind, if kind == Kind::Equal { 0 } else { rng.i32(0..3) }, 1.0, None);
     }
     lp.price(buffers);
-    lp.round(rng.usize(1..30), false, buffers, &Control::new(1, None, None));
+    lp.round(&Schedule { steps: rng.usize(1..30), ..WARM }, false, buffers, &Control::new(1, None, None));
     lp
 }
 
@@ -89,13 +89,13 @@ fn each_lane_follows_the_iteration_in_floats() {
     let (control, mut buffers) = (Control::new(1, None, None), Buffers::default());
     for seed in 0..100 {
         let lp = random_program(seed, &[Kind::Cut, Kind::Cut], &mut buffers);
-        let gains = lp.probe(&Vec::from_iter(0..N), &mut buffers, &control);
+        let gains = lp.probe(&Vec::from_iter(0..N), WARM.trial_steps, &mut buffers, &control);
         for lane in 0..2 * N {
             let (mut slow, mut fast, mut own) = (lp.clone(), lp.clone(), Buffers::default());
             fast.adopt(&buffers, lane);
             slow.fix(lane / 2, lane % 2 == 1);
             slow.price(&mut own);
-            slow.round(PROBE_STEPS, false, &mut own, &control);
+            slow.round(&Schedule { steps: WARM.trial_steps, ..WARM }, false, &mut own, &control);
             assert!(slow.z.iter().zip(&fast.z).all(|(a, b)| (a - b).abs() < 0.05), "{seed} {lane}");
             let gain = lagrangian(&fast, &fast.z) - lagrangian(&lp, &lp.z);
             assert!((gain - gains[lane]).abs() < 0.05 * lp.scale, "{seed} {lane}");
