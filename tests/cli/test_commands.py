@@ -124,3 +124,30 @@ def test_names_stay_text(command, line):
     assert not {"\x1b", "\x9b"} & set(table + sheet + found)
     assert ",=" not in sheet
     assert all(json.dumps(name) in found for name in NAMES)
+
+
+def test_markdown_and_latex_hold_escaped_tables(command, folder):
+    (folder / "odd.csv").write_text("a|b,50%_x & y\n1,2\n")
+    for ending in "md", "tex":
+        assert command(f"consensus odd.csv --method kemeny -o out.{ending}").status == 0
+    assert (
+        folder / "out.md"
+    ).read_text() == "| rank | item |\n| ---: | --- |\n| 1 | a\\|b |\n| 2 | 50%\\_x \\& y |\n"
+    assert (folder / "out.tex").read_text().split("\\hline\n")[1:] == [
+        "rank & item \\\\\n",
+        "1 & a\\textbar{}b \\\\\n2 & 50\\%\\_x \\& y \\\\\n",
+        "\\end{tabular}\n",
+    ]
+
+
+def test_convert_prints_no_control_code_and_writes_names_exactly(command, folder):
+    (folder / "odd.csv").write_text("a,\x1b[31mb\n1,2\n")
+    assert command("convert odd.csv").out == "a,\\x1b[31mb\n1,2\n"
+    assert command("convert odd.csv same.csv").status == 0
+    assert (folder / "same.csv").read_text() == "a,\x1b[31mb\n1,2\n"
+
+
+def test_weights_by_name(command):
+    line = "consensus scores.csv --method kemeny --json --higher-is-better --lower-is-better-for latency"
+    assert command(line, "--weight-for", "lat*=5").json["order"][0] == "small"
+    assert command(line, "--weight-for", "latency").status == 2

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from rankwise._types import Array, Label
-from rankwise.data.labels import as_list, check_items, is_blank, sort_labels
+from rankwise.data.frames import Coded, columns_of, typed
+from rankwise.data.labels import check_items, is_blank, sort_labels
 
 MAX_INPUT_CELLS = 1 << 34
 
@@ -89,20 +90,25 @@ def frame_of(table: Any, name: str) -> Any:
         raise TypeError(f"{name} must be a data frame in memory; collect or compute it first") from None
 
 
+def _column(column: Any, name: str) -> Array:
+    if not isinstance(values := typed(column), Coded):
+        return values
+    cells = np.fromiter([*values.values, None], dtype=object, count=len(values.values) + 1)
+    return _from_objects(cells[values.positions], name)
+
+
 def _frame_columns(table: Any, name: str, items: tuple[Label, ...] | None) -> tuple[Array, tuple[Label, ...]]:
-    frame = frame_of(table, name)
-    names = tuple(as_list(frame.columns, "columns"))
+    labelled = columns_of(table, name)
+    names, by_name = check_items([label for label, _ in labelled]), dict(labelled)
     if items is not None and set(items) & set(names):
-        if absent := [item for item in items if item not in names]:
+        if absent := [item for item in items if item not in by_name]:
             raise ValueError(f"{name} has no column {absent[0]!r}; items must name its columns")
         names, items = items, None
-    columns = []
-    for column in names:
-        try:
-            columns.append(numeric(frame.get_column(column).to_numpy(), f"column {column!r} of {name}"))
-        except TypeError as error:
-            raise TypeError(f"{error}, or choose the columns with items=") from None
-    array = np.array(columns).T if columns else np.empty((len(frame), 0))
+    try:
+        columns = [_column(by_name[label], f"column {label!r} of {name}") for label in names]
+    except TypeError as error:
+        raise TypeError(f"{error}, or choose the columns with items=") from None
+    array = np.array(columns).T if columns else np.empty((len(table), 0))
     return array, check_items(names if items is None else items, len(names))
 
 

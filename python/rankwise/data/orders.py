@@ -8,17 +8,26 @@ import numpy as np
 
 from rankwise._core import ballots
 from rankwise._types import Array, Label
-from rankwise.data.arrays import check_cells, frame_of, is_frame
+from rankwise.data.arrays import check_cells, is_frame
+from rankwise.data.frames import Coded, columns_of, typed
 from rankwise.data.labels import check_items, is_blank, sort_labels
 from rankwise.data.storage import Lists
+
+
+def _labels(column: Array | Coded) -> list[Label]:
+    """The cells of a column. Gaps turn a column of ids into floats, so a whole number is an int again."""
+    if isinstance(column, Coded):
+        return list(map([*column.values, None].__getitem__, column.positions.tolist()))
+    return [int(cell) if isinstance(cell, float) and cell.is_integer() else cell for cell in column.tolist()]
 
 
 def encode(orders: Any) -> tuple[Lists, list[Label]]:
     """The orders as positions in a list of the labels seen, blanks among them."""
     if is_frame(orders):
-        frame = frame_of(orders, "orders")
-        whole = all(kind.is_integer() for kind in frame.schema.values())
-        orders = frame.to_numpy() if whole else frame.iter_rows()
+        columns = [typed(column) for _, column in columns_of(orders, "orders")]
+        arrays = [column for column in columns if isinstance(column, np.ndarray) and column.dtype.kind == "i"]
+        whole = columns and len(arrays) == len(columns)
+        orders = np.column_stack(arrays) if whole else zip(*map(_labels, columns), strict=True)
     if isinstance(orders, str | bytes | set | Mapping) or not isinstance(orders, Iterable):
         raise TypeError(f"orders must be a list of ballots, not a {type(orders).__name__}")
     if isinstance(orders, np.ndarray):

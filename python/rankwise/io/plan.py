@@ -15,7 +15,7 @@ from rankwise.io import words
 from rankwise.io.account import Tally, listing
 from rankwise.io.layouts import names as checks
 from rankwise.io.layouts.offer import Offer
-from rankwise.io.layouts.ranks import rank_columns
+from rankwise.io.layouts.rank_columns import rank_columns
 from rankwise.io.layouts.recognise import choose
 from rankwise.io.options import Options
 from rankwise.io.table.columns import select, select_one
@@ -25,9 +25,6 @@ from rankwise.io.table.header import under
 from rankwise.io.table.table import Table
 
 NO_ROWS = "it has no rows under its header"
-
-MIN_NAMED_ROWS = 50
-"""Under a header that names its choices or sides, this many rows of strangers are needed to doubt it."""
 
 
 def by_group(table: Table, column: int) -> Iterator[tuple[Label, Table]]:
@@ -159,6 +156,6 @@ class Plan:
             items = list(dict.fromkeys(item for data in groups.values() for item in data.items))
             if in_parts or len(groups) > 1:
                 checks.refuse_spellings(items, self.options)
-            if len(groups) == 1 and tally.rows >= (MIN_NAMED_ROWS if self.layout.named else 2):
+            if len(groups) == 1 and tally.rows >= self.layout.doubted_from:
                 checks.refuse_strangers(items, tally.mentions, self.options)
         return self.layout.name, groups

@@ -59,7 +59,7 @@ def _read_together(paths: list[Any], options: Options, tally: Tally) -> Found:
 def _read_collection(source: Any, options: Options, tally: Tally) -> Found:
     if options.layout in formats.by_name():
         raise InputError(f"{options.layout} is a layout of text files", Cure(layout=None))
-    if hasattr(source, "to_frame") and not hasattr(type(source), "columns"):
+    if hasattr(source, "to_frame") and len(source.shape) == 1:
         source = source.to_frame()
     if hasattr(source, "to_delayed"):
         from rankwise.io.parts.cluster import count_array, count_frame

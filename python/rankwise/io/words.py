@@ -64,7 +64,12 @@ RECORD = (
     r"row|respondent|voter|user|participant|judge|ballot|timestamp"
 )
 PERSON = r"name|who|person|member|worker|expert|student|subject"
-ABOUT_VOTER = r"(.* )?(age|year|date|time|duration|seconds|zip|code|precinct|ward|district|progress)( .*)?"
+ABOUT_VOTER = (
+    r"(.* )?(age|year|season|date|time|duration|seconds|zip|code|precinct|ward|district|progress)( .*)?"
+)
+TIMESTAMP = r"time ?stamp|(start|end|completion|submit|submission|recorded) ?(time|date)|email( address)?"
+BACKGROUND = r"age|season|zip( code)?|progress|duration in seconds|location (latitude|longitude)"
+"""Numbers about a voter that no item is named after."""
 STATUS = r"status|response type|finished|completed?|remade|valid|consent"
 REMARK = r"(notes?|comments?|remarks?|description|sources?|links?|url|references?|paper|license|other)"
 WEIGHTS = r"(\w+ )?(weights?|counts?|freq|frequency|multiplicity)|n|wt|votes|voters|ballots"
@@ -114,8 +119,8 @@ LOWER_IS_BETTER = (
     r"(.* )?(latency|runtime|err|errors?|loss|wer|cer|rmse|mae|mse|mape|perplexity|ppl|fid|cost|price|regret)"
     rf"( .*)?|(.* )?(time|duration)( (s|ms|sec|seconds))?|{PLACE}"
 )
-SAYS_HIGHER = r"(?i)[\u2191\u2b06\u25b2]|\\uparrow|\b(higher|larger|more)( is)? better"
-SAYS_LOWER = r"(?i)[\u2193\u2b07\u25bc]|\\downarrow|\b(lower|smaller|less)( is)? better"
+SAYS_HIGHER = r"(?i)[\u2191\u2b06]|\\uparrow|\b(higher|larger|more)( is)? better"
+SAYS_LOWER = r"(?i)[\u2193\u2b07]|\\downarrow|\b(lower|smaller|less)( is)? better"
 
 # Rows and columns that sum up the others
 
@@ -140,7 +145,7 @@ TITLE = (
     r"(.* )?(ballots?|votes?|results?|elections?|survey|poll|rank|rankings?|choices?|orders?|"
     r"data|export|title|round)( .*)?"
 )
-BEST, WORST = r"(best|most)( \w+)?", r"(worst|least)( \w+)?"
+BEST, WORST = r"(best|most)(item| \w+)?", r"(worst|least)(item| \w+)?"
 SHOWN = r"(option|opt|item|alternative|alt|shown|tuple)s?( (\d+|[a-z]))?"
 BOXES = (
     r"Choice_\d+_\d+:(?P<contest>.*?):(?P<place>\d+):[^:]*:(?P<item>.+?)(:[^:]*)?",
@@ -156,8 +161,9 @@ QUALTRICS = r"start date|response id|v 1|q \d+( .*)?"
 
 # Battles
 
-_NAME = r"( (name|id|model|team|item|player))?"
-WINNER, LOSER = rf"(winner|winning|chosen){_NAME}", rf"(loser|losing|rejected){_NAME}"
+_NAME = r" (name|id|model|team|item|player|tie)( (name|id))?"
+WINNER = rf"(winner|winning|chosen)({_NAME})?|w{_NAME}"
+LOSER = rf"(loser|losing|rejected)({_NAME})?|l{_NAME}"
 OUTCOME = (
     r"(match |game )?(winner|outcome|result)|preference|preferred|choice|verdict|vote|judge?ment|ftr|res"
 )
@@ -169,6 +175,7 @@ SIDES = (
     *(("left", "right"), ("a", "b"), ("1", "2"), ("x", "y"), ("i", "j"), ("first", "second"), ("one", "two")),
     *(("home", "away"), ("home", "visitor"), ("white", "black"), ("red", "blue"), ("winner", "loser")),
     *(("team", "opponent"), ("player", "opponent"), ("fthg", "ftag"), ("hg", "ag"), ("wins", "losses")),
+    ("w", "l"),
 )
 """The words in which the names of two columns differ, if they are about the two sides of a comparison."""
 LEFT_WON, RIGHT_WON = ("left", "first", "a", "win", "won"), ("right", "second", "b", "loss", "lost", "lose")
@@ -177,11 +184,13 @@ SIDE_NAME = r"(.* )?(id|item|model|player|team|option|stimulus|object)( .*)?"
 SIDE_SCORE = r"(.* )?(scores?|goals?|points|pts|runs)( .*)?|fthg|ftag|hg|ag"
 SIDE_WINS = r"(.* )?(wins?|won|winner|victories|votes|count|losses)( .*)?"
 
+_CAMEL = "(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})"
+
 
 @lru_cache(maxsize=1 << 12)
 def key(name: str) -> str:
     """A name as lower-case words with single spaces: ``HomeTeam_1`` is ``home team 1``."""
-    return " ".join(re.findall(r"\d+|[^\W\d_]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", name).casefold()))
+    return " ".join(re.findall(r"\d+|[^\W\d_]+", re.sub(_CAMEL, " ", name).casefold()))
 
 
 @lru_cache(maxsize=1 << 14)

@@ -1,5 +1,7 @@
 //! Parsing and writing the text formats.
 
+use std::borrow::Cow;
+
 use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1};
 use pyo3::exceptions::{PyIndexError, PyUnicodeError, PyValueError};
 use pyo3::prelude::*;
@@ -193,7 +195,7 @@ impl Decoder {
         self.0.encoding()
     }
 
-    fn decode(&mut self, py: Python, bytes: &[u8], last: bool) -> PyResult<String> {
+    fn decode<'a>(&mut self, py: Python, bytes: &'a [u8], last: bool) -> PyResult<Cow<'a, str>> {
         self.0.decode(bytes, last).or_else(|start| {
             let error = PyUnicodeError::new_err("malformed bytes");
             error.value(py).setattr("start", start)?;

@@ -88,8 +88,8 @@ def _text(votes: Rankings, file_name: str) -> str:
 def _opens(text: str) -> bool:
     """Counted orders. Numbers that go 1, 2, 3 more likely number the voters."""
     lines = [line for line in text.split("\n", 60)[:-1] if line.strip() and line.lstrip()[0] not in "#{@="]
-    counts = [re.match(r"\s*(\d+)\s*:(?!\d\d)", line) for line in lines[:1]]
-    if not counts or not all(counts) or not any(">" in line or "/" in line for line in lines):
+    counted = sum(bool(re.match(r"\s*\d+\s*:(?!\d\d)", line)) for line in lines[:3])
+    if counted < min(3, len(lines)) or not any(">" in line or "/" in line for line in lines):
         return False
     return len(lines) < 3 or [line.partition(":")[0].strip() for line in lines[:3]] not in (
         ["1", "2", "3"],

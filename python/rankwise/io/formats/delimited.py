@@ -57,6 +57,8 @@ def _tables(source: Source, options: Options, tally: Tally, separator: str | Non
     separator = options.separator or separator or find_separator(source.opening)
     rest, line = "", 0
     for part in source.parts() if options.pairwise else [source.text()]:
+        if source.opening.startswith("```"):
+            part = re.sub(r"(?m)^```\w*$", "", part)
         table, rest = split(rest + part, separator, line)
         if len(table):
             line = int(table.lines[-1])

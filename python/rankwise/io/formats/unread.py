@@ -28,7 +28,7 @@ FORMATS = [
     ),
     Format("YAML or TOML", ("yaml", "yml", "toml")),
     Format("PrefLib's categories, matchings or graphs", ("cat", "wmd", "pwg", "tog", "mjg", "wmg")),
-    _text("HTML or XML", r"(?i)\s*<(\?xml|!doctype|html|table)\b", "html", even_as_csv=True),
+    _text("HTML or XML", r"(?i)\s*<(\?xml|!doctype|html|table)\b(?!>[,\t])", "html", even_as_csv=True),
     _text("ARFF", r"(?i)(\s*%.*\n)*\s*@relation\b", "arff"),
     _text("the Condorcet Election Format", r"(?i)(\s*#.*\n)*?\s*#/\s*(candidates|number of seats)", "cvotes"),
     _text("a ChoicePlus ballot file", r"(\s*[.#].*\n)*\s*[\w-]+,\s*\d+\) \w", "prm"),

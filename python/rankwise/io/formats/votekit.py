@@ -39,5 +39,7 @@ def _votes(source: Source, options: Options, tally: Tally) -> dict[Any, Data]:
 
 
 FORMATS = [
-    Format("votekit", opening=lambda text: text.startswith("VoteKit "), even_as_csv=True, votes=_votes)
+    Format(
+        "votekit", opening=lambda text: re.match(r"VoteKit \w*Profile", text), even_as_csv=True, votes=_votes
+    )
 ]

@@ -7,13 +7,14 @@ import numpy as np
 
 from rankwise._errors import InputError, Option
 from rankwise._types import Array, Floats, Ints, Label
+from rankwise.data.frames import coded
 from rankwise.data.inputs import Data
 from rankwise.data.labels import sort_labels
 from rankwise.data.rankings import unranked_cures
 from rankwise.io import words
 from rankwise.io.account import Tally
 from rankwise.io.layouts.offer import Offer
-from rankwise.io.table.cells import ERROR, numbered
+from rankwise.io.table.cells import ERROR
 from rankwise.io.table.numbers import amounts
 from rankwise.io.table.table import Table
 from rankwise.io.voters import weights_of
@@ -39,8 +40,8 @@ class Layout:
     """Whether the items depend on the rows."""
     items_in_rows = False
     allows_short_rows: ClassVar[bool] = False
-    named = False
-    """Whether the header names its choices or sides, which is evidence beside that of the cells."""
+    doubted_from = 2
+    """From this many rows on, items that nearly all occur once are refused. A telling header raises it."""
     names_in_cells = False
     """Whether items are named again in every row, and so may be spelt in several ways."""
 
@@ -69,8 +70,13 @@ class Layout:
             ids = [c for c in offer.named(words.IDENTIFIER, free) if len(offer.held(c)) == len(offer.sample)]
             self.voter = named[:1] or [c for c in offer.sample.header.levels if c in free] or ids[:1]
 
-    def voters(self, table: Table) -> tuple[Label, ...] | None:
-        """The voter of each row."""
+    def voters(self, table: Table) -> Any:
+        """The voter of each row, as a tuple or as a frame's own index; None if no column tells."""
+        if (
+            len(self.voter) == 1
+            and (index := table.cells.index_at(table.codes[:, self.voter[0]])) is not None
+        ):
+            return index
         return tuple(row_labels(table, self.voter)) if self.voter else None
 
     def weights(self, table: Table, voters: Sequence[Label] | None, tally: Tally) -> Floats | None:
@@ -104,15 +110,21 @@ def row_names(
     """Each row's position among the names in these columns, which come in the table's order."""
     refuse_errors(table, columns)
     if len(columns) == 1:
-        positions, labels = table.cells.labels(table.codes[:, columns[0]], fold)
+        present, _ = table.cells.counts(codes := table.codes[:, columns[0]])
+        names, at = (
+            table.cells.names(present, fold),
+            table.cells.spread(present, np.arange(len(present)), codes),
+        )
     else:
-        positions, labels = numbered(row_labels(table, columns, fold))
-    if (positions < 0).any():
-        raise table.fault(positions < 0, columns[:1], f"name the {noun}, or remove the row")
-    first = np.empty(len(labels), dtype=np.int64)
-    first[positions[::-1]] = np.arange(len(positions))[::-1]
+        names, at = row_labels(table, columns, fold), np.arange(len(table))
+    if "" in names:
+        blank = np.array([name == "" for name in names])[at]
+        raise table.fault(blank, columns[:1], f"name the {noun}, or remove the row")
+    first = np.empty(len(names), dtype=np.int64)
+    first[at[::-1]] = np.arange(len(at))[::-1]
     order = np.argsort(first)
-    return np.argsort(order)[positions], tuple(map(labels.__getitem__, order.tolist()))
+    labels, positions = coded(list(map(names.__getitem__, order.tolist())))
+    return positions[np.argsort(order)][at], tuple(labels)
 
 
 def refuse_errors(table: Table, columns: Sequence[int]) -> None:

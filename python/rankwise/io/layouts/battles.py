@@ -24,6 +24,7 @@ from rankwise.io.layouts.outcomes import (
     meaning_of,
     outcome_cures,
 )
+from rankwise.io.layouts.sides import side_counts
 from rankwise.io.options import split_list
 from rankwise.io.table.cells import GAP
 from rankwise.io.table.filters import comparable
@@ -70,6 +71,13 @@ class Battles(Meetings):
     def _look_for_draws(self, offer: Offer) -> None:
         """A log of winners and losers may say in another column that some of them drew."""
         table = offer.table
+        for columns in side_counts(offer, self.used, words.SIDE_SCORE):
+            if (np.diff(table.rough(columns[2:])) == 0).any():
+                raise InputError(
+                    f"some rows have equal scores in {table.titles(columns[2:])}",
+                    Cure("if those are draws", columns=offer.selection(columns), higher_is_better=True),
+                    offer.ignoring(columns[2:], "if the first side won them all the same"),
+                )
         for column in offer.textual(c for c in offer.free if c not in self.used and c not in self.voter):
             present, _ = table.cells.counts(table.codes[:, column])
             if len(present) < 50 and any(

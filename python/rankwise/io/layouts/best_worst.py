@@ -9,7 +9,7 @@ from rankwise.data.battles import Battles
 from rankwise.data.pairwise import Pairwise, pairwise_of_battles
 from rankwise.io import words
 from rankwise.io.account import Tally, listing
-from rankwise.io.layouts.base import FOR_VOTERS, Layout, counted, refuse_errors, row_names
+from rankwise.io.layouts.base import FOR_VOTERS, Layout, counted, refuse_errors, row_labels, row_names
 from rankwise.io.layouts.names import refuse_spellings
 from rankwise.io.layouts.offer import Offer
 from rankwise.io.table.cells import numbered
@@ -72,6 +72,9 @@ class BestWorst(Layout):
             raise table.fault(
                 odd, self.used[:2], "name a best and another item as the worst, or remove the row"
             )
+        unshown = ~(shown[:, :2, None] == others[:, None]).any(axis=2)
+        if 0 < unshown.mean() < 0.5:
+            raise table.fault(unshown, self.used[:2], "that is none of the items shown; correct it")
         middle = (
             (others >= 0) & (others != best) & (others != worst) & (np.diff(others, axis=1, prepend=-1) > 0)
         )
@@ -90,7 +93,7 @@ class BestWorst(Layout):
         # The pairs of one trial go together, as do those of one voter.
         if self.voter:
             row_names(table, self.voter, "voter")
-        judges, voters = numbered(list(self.voters(table) or table.lines.tolist()))
+        judges, voters = numbered(row_labels(table, self.voter) if self.voter else table.lines.tolist())
         each = None if weights is None else weights[trials]
         log = Battles(winners, losers, np.zeros(len(trials), dtype=bool), each, judges[trials], voters)
         return pairwise_of_battles(items, log)

@@ -6,13 +6,16 @@ from collections.abc import Collection
 from contextlib import suppress
 from typing import Any
 
+import numpy as np
+
 from rankwise._errors import Cure, InputError, Option
 from rankwise._job import Job
+from rankwise._types import Array
 from rankwise.data.frames import coded
 from rankwise.data.rankings import Rankings
 from rankwise.data.storage import Lists
 from rankwise.io import words
-from rankwise.io.account import Tally
+from rankwise.io.account import Tally, listing
 from rankwise.io.layouts.choices import Choices, Written, from_objects
 from rankwise.io.layouts.offer import Offer
 from rankwise.io.table.cells import Cells
@@ -73,24 +76,25 @@ def _holds_lists(offer: Offer, column: int) -> bool:
     )
 
 
-def chain_columns(offer: Offer, sure: bool = False) -> list[int]:
-    """The columns whose cells hold whole orders."""
-    found = [
-        column
-        for column in offer.textual()
-        if _holds_lists(offer, column) or marks_of(offer.held(column), sure or _says_order(offer, column))
-    ]
-    return offer.named(words.RANKING, found) or found
-
-
-def _says_order(offer: Offer, column: int) -> bool:
-    """Whether the header speaks of a ranking, over lists that name the same things in several places."""
-    if not words.says(offer.names[column], words.RANKING) or not (
-        marks := marks_of(offer.held(column), True)
-    ):
+def varies_in_order(offer: Offer, column: int) -> bool:
+    """Whether a column holds lists in which a name that comes first also comes later."""
+    if not (marks := marks_of(offer.held(column), sure=True)):
         return False
     lists = [[name.strip() for name in text.split(marks[0])] for text in offer.held(column)]
     return bool({names[0] for names in lists} & {name for names in lists for name in names[1:]})
+
+
+def chain_columns(offer: Offer) -> list[int]:
+    """The columns whose cells hold whole orders. Among several, those that are called so count."""
+    said = offer.named(words.RANKING, offer.textual())
+    found = [
+        column
+        for column in offer.textual()
+        if _holds_lists(offer, column)
+        or marks_of(offer.held(column), sure=False)
+        or (column in said and varies_in_order(offer, column))
+    ]
+    return [column for column in found if column in said] or found
 
 
 class Chains(Choices):
@@ -112,17 +116,57 @@ class Chains(Choices):
                 offer.weighing(counts[0]),
                 offer.ignoring(counts, "if not"),
             )
+        if self.marks and offer.options.header_rows is None and not offer.sample.header.labels:
+            self._refuse_ballot_as_header(offer, self.marks)
+        if not (self.marks or offer.chosen or offer.options.pairwise or self._marks_in(offer.table)):
+            raise InputError(
+                f"no cell of {offer.sample.titles(columns)} names two items; write orders as A > "
+                "B > C, or check ",
+                Option("separator"),
+            )
         self.find_voter(offer)
 
-    def _written(self, table: Table, present: Any) -> Written:
+    def _marks_in(self, table: Table) -> Marks | None:
+        """A sample, or an early part of a table, may hold only ballots of one name."""
+        present, _ = table.cells.counts(table.codes[:, self.used[0]])
+        return marks_of(table.cells.shown(present[present > 0]), sure=True)
+
+    def _refuse_remarks(self, table: Table, lists: Lists, present: Array) -> None:
+        """A title or a footnote in a table of one column would be a ballot for an item of its own."""
+        rows = np.flatnonzero(codes := table.codes[:, self.used[0]])
+        for row in *rows[:1], *rows[-1:]:
+            start, end = lists.offsets[np.searchsorted(present, codes[row]) :][:2]
+            text = table.text(row, self.used[0])
+            remark = np.count_nonzero(table.codes[row]) == 1 and (
+                ":" in text or words.says(text, f"{words.TITLE}|{words.SUMMARY}")
+            )
+            if remark and end - start == 1 and np.count_nonzero(lists.items == lists.items[start]) == 1:
+                raise InputError(
+                    f"{table.line(row)}, {listing([text])}, looks like a remark and no ballot; remove it"
+                )
+
+    def _refuse_ballot_as_header(self, offer: Offer, marks: Marks) -> None:
+        own, *below = (
+            {str(name).strip() for name in self._ballot(text, (marks[0], None))} - {""}
+            for text in (offer.names[self.used[0]], *offer.held(self.used[0]))
+        )
+        if own and own <= set().union(*below):
+            raise InputError(
+                "its first row names items, as the others do", Cure("if it has no header", header_rows=0)
+            )
+
+    def _written(self, table: Table, present: Array) -> Written:
         cells = table.cells
-        # A part of a table may be the first to hold more than one name in a cell.
-        marks = self.marks or marks_of(cells.shown(present[present > 0]), sure=True)
+        marks = self.marks or self._marks_in(table)
         if marks == LISTS or not marks or present[-1] >= len(cells.texts):
             ballots = [self._ballot(value, marks) for value in cells.values(present)]
             self._refuse_numbers(ballots, table)
             return from_objects(ballots, cells)
         lists, names = cells.texts.orders(present.tolist(), *marks, Job(1))
+        if ">" not in marks[0] and all(names[code].isdecimal() for code in range(1, len(names))):
+            self._refuse_numbers(
+                [tuple(map(int, re.findall(r"\d+", text))) for text in cells.shown(present[:100])], table
+            )
         return Written(Lists(*lists), Cells(names, gap_marks=cells.gap_marks))
 
     def _ballot(self, value: Any, marks: Marks | None) -> tuple[object, ...]:
@@ -150,10 +194,6 @@ class Chains(Choices):
     def read(self, table: Table, tally: Tally) -> Rankings | None:
         present, _ = table.cells.counts(codes := table.codes[:, self.used[0]])
         lists, cells = self._written(table, present)
-        if self.marks is None and self.options.columns is None and len(lists.items) <= len(present):
-            raise InputError(
-                f"no cell of {table.titles(self.used)} names two items; write orders as A > B > C, or check ",
-                Option("separator"),
-            )
+        self._refuse_remarks(table, lists, present)
         ballots = table.cells.spread(present, range(len(present)), codes)
         return self.rankings(Written(lists.take(ballots), cells), table, tally)

@@ -1,5 +1,6 @@
 """What the layouts that list items share: from ballots as they were written, marks and all, to `Rankings`."""
 
+from dataclasses import replace
 from typing import ClassVar, NamedTuple
 
 import numpy as np
@@ -56,7 +57,7 @@ def from_objects(ballots: list[tuple[object, ...]], like: Cells) -> Written:
                 entries.append(known.setdefault(name, len(known)))
                 levels.append(level)
         offsets.append(len(entries))
-    cells, codes = cells_of([Coded(list(known), np.array(entries, dtype=np.int64))], len(entries))
+    cells, codes, _ = cells_of([Coded(list(known), np.array(entries, dtype=np.int64))], len(entries))
     lists = Lists(np.array(offsets), codes.ravel(), np.array(levels, dtype=np.uint32))
     return Written(lists, cells.read_with(None, like.gap_marks))
 
@@ -138,6 +139,10 @@ class Choices(Layout):
         if not (voted := (sizes := np.diff(lists.offsets)) > 0).all():
             tally.blank_rows += int((~voted).sum())
             rows = np.flatnonzero(voted)
+            # Copying the cells is the larger part of leaving rows out, and only voters and weights need them.
+            table = (
+                table if self.voter or self.weight is not None else replace(table, codes=table.codes[:, :0])
+            )
             table, sizes = table.rows(rows), sizes[rows]
             lists = lists._replace(offsets=np.append(lists.offsets[rows], len(lists.items)))
         voters = self.voters(table)

@@ -12,6 +12,9 @@ from rankwise.io.account import Tally, listing
 from rankwise.io.options import Options
 from rankwise.io.voters import by_name
 
+MAX_READ_NAMES = 4000
+"""More voters than this are people or samples, whose names say nothing of their direction."""
+
 
 def direction_cures(**more: object) -> tuple[Cure, Cure]:
     return Cure(**more, higher_is_better=True), Cure(**more, higher_is_better=False)
@@ -40,7 +43,8 @@ def directions(options: Options, voters: Sequence[Label], tally: Tally, measure:
     """For each voter, whether higher is better. ``measure`` is what all the scores are called."""
     asked = options.higher_is_better
     named = asked if isinstance(asked, Mapping) else {} if asked is None else {"*": asked}
-    flags = np.array(list(map(stated, voters)), dtype=np.float64)
+    read = list(voters) if len(voters) <= MAX_READ_NAMES else []
+    flags = np.array(list(map(stated, read)), dtype=np.float64) if read else np.full(len(voters), np.nan)
     if not (unstated := np.isnan(flags)).all():
         tally.say("where a name says which way its scores point, that is followed")
     if asked is True and stated(measure) != 1:
@@ -50,7 +54,7 @@ def directions(options: Options, voters: Sequence[Label], tally: Tally, measure:
                 Cure("if so", higher_is_better=False),
                 Cure("if not", higher_is_better={"*": True}),
             )
-        open_names = (voters[index] for index in np.flatnonzero(unstated[:1000]).tolist())
+        open_names = (read[index] for index in np.flatnonzero(unstated[: len(read)]).tolist())
         _refuse_doubtful(
             [name for name in open_names if isinstance(name, str) and words.says(name, words.LOWER_IS_BETTER)]
         )

@@ -63,7 +63,7 @@ class Matrix(Layout):
     def _counts(self, table: Table, columns: list[int]) -> Floats:
         codes = table.codes.copy()
         codes[np.arange(len(columns)), columns] = 0  # The diagonal may hold any mark.
-        values = np.nan_to_num(numbers(replace(table, codes=codes), columns, "count"))
+        values = np.nan_to_num(numbers(replace(table, codes=codes, starts=None), columns, "count"))
         if (values < 0).any():
             raise table.fault(values < 0, columns, "give wins, which are never negative, rather than margins")
         return values

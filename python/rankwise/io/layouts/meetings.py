@@ -40,7 +40,8 @@ def used_columns(offer: Offer) -> list[int]:
 
 class Meetings(Layout):
     name = "battles"
-    names_in_cells = named = True
+    names_in_cells = True
+    doubted_from = 15
 
     def __init__(self, offer: Offer) -> None:
         super().__init__(offer)

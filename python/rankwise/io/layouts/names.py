@@ -12,6 +12,7 @@ from rankwise._types import Label
 from rankwise.io import words
 from rankwise.io.account import listing
 from rankwise.io.options import Options
+from rankwise.io.table.columns import as_choices
 from rankwise.io.table.spelling import folded
 
 MIN_ITEMS = 12
@@ -22,6 +23,9 @@ MIN_USES = 1.15
 
 REPEATED_SHARE = 0.2
 """A mark fills several choices of a ballot this often. Voters repeat a name far less."""
+
+MAX_OVERVOTES = 20
+"""More cells of joined names than this are not offered as marks."""
 
 _JOINERS = r"\s*(?:[|\n;,/&+=>]| and | or )\s*"
 _COUNTED = (
@@ -68,21 +72,25 @@ def overvoted(names: list[str]) -> list[bool]:
     ]
 
 
+def _is_joined(name: str, uses: Mapping[str, int]) -> bool:
+    """Fish & Chips may be an item beside Fish and Chips, but then it is not rarer than both."""
+    parts = re.split(_JOINERS, name.strip("{}[]()"))
+    known = [uses[part] for part in parts if part in uses and part != name]
+    if len(parts) == 1:
+        return bool(known) and name.count("{") != name.count("}")
+    return len(known) > 1 and (len(parts) > 2 or min(known) > uses[name])
+
+
 def _refuse_joined(uses: Mapping[str, int], options: Options, in_columns: bool) -> None:
-    joined = []
-    for name in filter(re.compile(_JOINERS).search, uses):
-        parts = re.split(_JOINERS, name.strip("{}[]()"))
-        if (all(part in uses for part in parts) and min(uses[part] for part in parts) > uses[name]) or (
-            name.count("{") != name.count("}") and name.strip("{}") in uses
-        ):
-            joined.append(name)
-    if joined:
-        marks = Cure("if that is an overvote", overvote_marks=[*(options.overvote_marks or ()), *joined])  # type: ignore[misc]
-        cures = [marks] * (in_columns and len(joined) <= 20 and not any(">" in name for name in joined))
-        raise InputError(
-            f"{listing(joined[:1])} is made of other items' names",
-            *([*cures, _exact()] if cures else ["; write each ballot as in A > B = C"]),
-        )
+    suspects = filter(re.compile(r"[|\n;,/&+=>{}]| and | or ").search, uses)
+    if joined := [name for name in suspects if _is_joined(name, uses)]:
+        problem = f"{listing(joined[:1])} is made of other items' names"
+        if not in_columns or len(joined) > MAX_OVERVOTES or any(">" in name for name in joined):
+            raise InputError(
+                f"{problem}; write each ballot in one cell as in A > B = C, or each name in its own"
+            )
+        marks = [*as_choices(options.overvote_marks), *joined]  # type: ignore[arg-type]
+        raise InputError(problem, Cure("if that is an overvote", overvote_marks=marks), _exact())
 
 
 def _refuse_counted(uses: Mapping[str, int]) -> None:

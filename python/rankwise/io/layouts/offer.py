@@ -47,8 +47,13 @@ class Offer:
     @cached_property
     def _census(self) -> list[int]:
         """What each column holds most of: `TEXT`, `GAP` if nothing, or -1 for numbers. An index is text."""
-        filled, texts = (self.kinds != GAP).sum(axis=0), (self.kinds == TEXT).sum(axis=0)
+        is_text, codes = self.kinds == TEXT, self.sample.codes
+        filled, texts = (self.kinds != GAP).sum(axis=0), is_text.sum(axis=0)
         census = np.where(filled == 0, GAP, np.where(2 * texts > filled, TEXT, -1))
+        # One word among numbers is a mark for a gap, however often it stands.
+        for column in np.flatnonzero((census == TEXT) & (texts < filled)).tolist():
+            if len(set(codes[is_text[:, column], column].tolist())) == 1:
+                census[column] = -1
         census[list(self.sample.header.levels)] = TEXT
         return list(census.tolist())
 

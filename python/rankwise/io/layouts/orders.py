@@ -10,7 +10,7 @@ from rankwise._errors import Cure, InputError, Option
 from rankwise._types import Array
 from rankwise.data.rankings import Rankings
 from rankwise.io import words
-from rankwise.io.account import Tally
+from rankwise.io.account import Tally, listing
 from rankwise.io.layouts.choices import Choices, from_grid, is_mark
 from rankwise.io.layouts.offer import Offer
 from rankwise.io.table.cells import parse
@@ -106,10 +106,22 @@ def _unnamed_choices(offer: Offer) -> list[int]:
     if not apart:
         return shared
     kept = [column for column in shared if filled[column]]
+    names = {name for column in kept for name in offer.held(column)}
+    for column in offer.textual(apart):
+        # Leaving out such a column would lose a choice.
+        if hiding := [
+            text
+            for text in offer.held(column)
+            if re.sub(r"^\W*\d+\W+|\W+\d+\W*$", "", text) in names - {text}
+        ]:
+            raise InputError(
+                f"cells such as {listing([min(hiding)])} hold a number beside a name; give "
+                "counts a column of their own"
+            )
     cures = [Cure("if not", columns=offer.selection(kept))] if len(kept) > 1 else []
     if cures and len(apart) == 1 and offer.numeric(apart) and offer.weight is None:
         cures.append(offer.weighing(apart[0]))
-    elif all(len(offer.held(column)) == 1 for column in apart):
+    elif not any(offer.names) and all(len(offer.held(column)) == 1 for column in apart):
         cures.append(Cure("if so", columns=offer.selection(sorted(kept + apart))))
     advice = cures or ("; give the choice columns, best first, with ", Option("columns"))
     raise InputError(f"{offer.sample.titles(apart)} may or may not hold choices", *advice)
@@ -138,6 +150,7 @@ class Orders(Choices):
         self.trusted = [name for name in offer.names if name != words.WEIGHT] == written and _as_written(
             offer, self.used
         )
+        self.doubted_from = 50 if self.named else 2
         self.open_ended = not (offer.chosen or any(offer.names))
         self.first_width = offer.sample.width
         self.find_voter(offer)

@@ -21,7 +21,9 @@ MAX_CODES = 3
 
 
 def _without_codes(values: Floats) -> Floats:
-    codes = (values < 0) | ((values > values.shape[1]) & np.isin(values, words.CODES))
+    largest = values == np.fmax.reduce(values, None, initial=0)
+    codes = (values < 0) | ((values > values.shape[1]) & (np.isin(values, words.CODES) | largest))
+    codes &= ~largest.all(axis=0) | np.isin(values, words.CODES)
     return np.where(codes, np.nan, values) if 2 * codes.sum() < np.count_nonzero(values == values) else values
 
 
@@ -78,7 +80,7 @@ def are_loose_rankings(values: Floats, said: bool) -> bool:
     )
 
 
-def _doubt_about_zero(ballots: Floats, options: Options) -> tuple[bool, bool]:
+def _doubt_about_zero(ballots: Floats, options: Options, inferred: bool) -> tuple[bool, bool]:
     """Whether 0 may mean a gap, and whether it may mean the best place."""
     zeros, voted = (ballots == 0).sum(axis=1), (ballots > 0).any(axis=1)
     from_one = (ballots == 1).any(axis=1)
@@ -86,8 +88,8 @@ def _doubt_about_zero(ballots: Floats, options: Options) -> tuple[bool, bool]:
         return False, True
     if not zeros[voted].all() or (from_one & (zeros > 1)).any():
         return True, bool(zeros[voted].all())
-    # One 0 on every ballot reads well both ways, unless the user expects gaps and there are no others.
-    return options.unranked is not None and not np.isnan(ballots).any(), True
+    # One 0 on every ballot reads well both ways. The user's word settles it, unless gaps are expected.
+    return not np.isnan(ballots).any() and (inferred or options.unranked is not None), True
 
 
 def refuse_codes(
@@ -115,14 +117,15 @@ def refuse_codes(
         raise table.fault(np.isin(found, doubtful), columns, f"that is no place among {n:,} items", *cures)
     if low != 0:
         return False
-    gap, best = _doubt_about_zero(ballots, options)
+    gap, best = _doubt_about_zero(ballots, options, inferred)
     if gap:
-        raise zero_error(table, columns, found, best)
+        word = Cure("if it is the best place", layout="ranks")
+        scores = Cure(word.when, layout="scores", higher_is_better=False)
+        plain = not _doubt_about_zero(ballots, options, False)[0]
+        raise zero_error(table, columns, found, *[word if plain else scores] * best)
     return True
 
 
-def zero_error(table: Table, columns: list[int], found: Floats, may_be_best: bool) -> InputError:
-    cures = [gap_cure(table.cells, ["0"], "not ranked")]
-    if may_be_best:
-        cures.append(Cure("if it is the best place", layout="scores", higher_is_better=False))
-    return table.fault(found == 0, columns, "the other places count from 1", *cures)
+def zero_error(table: Table, columns: list[int], found: Floats, *cures: Cure) -> InputError:
+    gap = gap_cure(table.cells, ["0"], "not ranked")
+    return table.fault(found == 0, columns, "the other places count from 1", gap, *cures)

@@ -7,7 +7,8 @@ from rankwise.io.layouts.base import FOR_ANY_TABLE, Layout
 from rankwise.io.layouts.battles import Battles
 from rankwise.io.layouts.best_worst import BestWorst, best_worst_columns
 from rankwise.io.layouts.boxes import Boxes, contests
-from rankwise.io.layouts.chains import Chains, chain_columns
+from rankwise.io.layouts.chains import Chains, chain_columns, varies_in_order
+from rankwise.io.layouts.choices import is_mark
 from rankwise.io.layouts.directions import direction_cures, stated
 from rankwise.io.layouts.lists import ListsInColumns
 from rankwise.io.layouts.long import LongScores, long_cures, long_roles, place_column
@@ -16,11 +17,16 @@ from rankwise.io.layouts.meetings import used_columns
 from rankwise.io.layouts.offer import Offer
 from rankwise.io.layouts.orders import Orders, choice_columns, repeated_share, sharing_names
 from rankwise.io.layouts.places import are_rankings
-from rankwise.io.layouts.ranks import Ranks, could_be_choices, rank_columns, ranked_parts
+from rankwise.io.layouts.rank_columns import could_be_choices, rank_columns, ranked_parts
+from rankwise.io.layouts.ranks import Ranks
 from rankwise.io.layouts.sides import battle_columns, battle_cures
 from rankwise.io.layouts.wide import WideScores
 from rankwise.io.layouts.wins import Wins
+from rankwise.io.table.cells import TEXT
 from rankwise.io.table.columns import split_name
+
+CODES_FROM = 100
+"""Under choices, numbers this many times their count are the codes of candidates and no places."""
 
 REPEATS = 0.2
 """The share of ballots that may name an item twice."""
@@ -50,13 +56,26 @@ def _rows_are_items(offer: Offer) -> bool:
     return bool(offer.named(words.ITEM, offer.textual(offer.free)))
 
 
+def _only_ranks(offer: Offer) -> bool:
+    """Whether each row is a ranking of all the columns, which are then items whatever they are called."""
+    return not offer.textual() and offer.once(rank_columns) == (offer.numeric(), True)
+
+
+def _hold_names(offer: Offer, columns: list[int]) -> bool:
+    """Whether columns of choices hold what cannot be places: names, or the long codes of candidates."""
+    if offer.textual(columns) or (offer.values(columns) > CODES_FROM * len(columns)).mean() > 0.2:
+        return True
+    codes = offer.sample.of(columns)[offer.kinds[:, columns] == TEXT]
+    return not all(map(is_mark, offer.sample.cells.shown(codes)))
+
+
 def _ballots(offer: Offer) -> str | None:
     """Ranks or orders, if the table shows one of them."""
     readings: dict[str, list[int]] = {}
     (ranks, shown), choices = offer.once(rank_columns), offer.once(choice_columns)
     if ranks and split_name(offer.names[ranks[0]])[0] == words.RANK:
         return "ranks"
-    if len(choices) > 1 and offer.textual(choices):
+    if len(choices) > 1 and _hold_names(offer, choices):
         readings["orders"] = choices
     elif cells := offer.once(chain_columns):
         readings["orders"] = cells
@@ -67,7 +86,7 @@ def _ballots(offer: Offer) -> str | None:
         if could_be_choices(labels) or 2 * len(set(choices) & set(ranks)) > len(ranks):
             raise _places_or_items(offer, ranks)
         readings["ranks"] = ranks
-    elif len(choices) > 1 and offer.numeric(choices) == choices:
+    elif not readings and len(choices) > 1 and offer.numeric(choices) == choices:
         raise _places_or_items(offer, choices)
     if len(readings) > 1:
         found = " and ".join(
@@ -87,6 +106,8 @@ def _infer(offer: Offer) -> str:
         return "scores"
     if offer.once(contests):
         return "boxes"
+    if offer.once(_only_ranks) and offer.once(label_column) is None:
+        return _ballots(offer) or "ranks"
     if offer.once(best_worst_columns):
         return "best-worst"
     if offer.numeric() and offer.once(label_column) is not None:
@@ -113,36 +134,11 @@ def _without_header_words(offer: Offer) -> str:
     if rows and not columns and len(offer.textual()) > 2 and not any(offer.names):
         return "orders"
     cures = [] if columns and len(offer.table) > 3 else battle_cures(offer)
-    if rows and not any(cure.options["columns"] != offer.selection(shared) for cure in cures):
+    if rows and all(cure.options["columns"] == offer.selection(shared) for cure in cures):
         cures.append(Cure("if each row lists items, best first", layout="orders"))
     if columns:
         cures.append(Cure("if each column lists items, best first", layout="lists"))
-    if not cures:
-        cures = [
-            Cure(
-                f"if {offer.sample.titles([column])} lists items, best first",
-                layout="orders",
-                columns=offer.selection([column]),
-            )
-            for column in chain_columns(offer, sure=True)[:3]
-            if not offer.numeric() or len(offer.textual()) == 1 == len(offer.numeric())
-        ]
-    if not cures and offer.numeric():
-        if not offer.labels() and not all(offer.once(long_roles)) and (cures := long_cures(offer)):
-            raise InputError("it looks like a table with one value per row", *cures)
-        if offer.named(f"{words.ITEM}|{words.VOTER}", offer.textual(offer.free)):
-            raise InputError("it looks like a table of scores", *direction_cures())
-        if len(offer.numeric()) > 1 or offer.labels():
-            cures = [
-                Cure(f"if its numbers are scores, and {side} is better", higher_is_better=side == "higher")
-                for side in ("higher", "lower")
-            ]
-            if (
-                not offer.textual()
-                and not repeated_share(offer.sample, offer.sample.of(offer.numeric()))
-                and not (offer.values(offer.numeric()) % 1 > 0).any()
-            ):
-                cures.append(Cure("if each row lists numbered items, best first", layout="orders"))
+    cures = cures or _chain_cures(offer) or _number_cures(offer, shared)
     named = listing(filter(None, (offer.names[column] for column in offer.columns)))
     problem = (
         f"the columns {named} do not show its layout" if named else "it has no header to show its layout"
@@ -150,11 +146,49 @@ def _without_header_words(offer: Offer) -> str:
     raise InputError(problem, *(cures or ("; give ", Option("layout"), " and ", Option("columns"))))
 
 
+def _chain_cures(offer: Offer) -> list[Cure]:
+    """Each column of lists in which a name that comes first also comes later."""
+    return [
+        Cure(
+            f"if {offer.sample.titles([c])} lists items, best first",
+            layout="orders",
+            columns=offer.selection([c]),
+        )
+        for c in offer.textual()
+        if varies_in_order(offer, c)
+    ][:3]
+
+
+def _number_cures(offer: Offer, shared: list[int]) -> list[Cure]:
+    numeric = offer.numeric()
+    if numeric and not offer.labels() and not all(offer.once(long_roles)) and (cures := long_cures(offer)):
+        raise InputError("it looks like a table with one value per row", *cures)
+    if numeric and offer.named(f"{words.ITEM}|{words.VOTER}", offer.textual(offer.free)):
+        raise InputError("it looks like a table of scores", *direction_cures())
+    if len(numeric) < 2 and not (numeric and offer.labels()):
+        return []
+    cures = [
+        Cure("for scores where more is better", higher_is_better=True),
+        Cure("for the reverse", higher_is_better=False),
+    ]
+    whole = len(shared) > 1 and not (offer.values(shared) % 1 > 0).any()
+    if (
+        whole
+        and shared == offer.numeric(shared)
+        and not repeated_share(offer.sample, offer.sample.of(shared))
+    ):
+        cures.append(Cure("if each row lists numbered items, best first", layout="orders"))
+    return cures
+
+
 def _ranks(offer: Offer) -> Layout:
     options = offer.options
-    if options.value is not None or (
-        all(offer.once(long_roles)) and (place_column(offer) or not offer.once(rank_columns)[1])
-    ):
+    if options.layout is not None and offer.once(contests):
+        raise InputError("its columns are boxes for each candidate and rank", Cure(layout="boxes"))
+    if options.value is not None:
+        return LongScores(offer, "ranks")
+    named = not offer.once(_only_ranks) and all(offer.once(long_roles))
+    if named and (place_column(offer) or not offer.once(rank_columns)[1]):
         return LongScores(offer, "ranks")
     items_in = options.items_in or ("rows" if options.item is not None else None)
     if items_in is None and not offer.given("voter"):

@@ -123,7 +123,7 @@ class Scores(Layout):
                 and (some > 2).any()
                 and are_rankings(np.where(zeros, np.nan, some))
             ):
-                raise zero_error(table, columns, found, may_be_best=False)
+                raise zero_error(table, columns, found)
 
     def rankings(
         self,
@@ -145,16 +145,21 @@ class Scores(Layout):
         flip = None
         if self.name == "scores":
             flip = np.broadcast_to(
-                directions(self.options, voters or [""], tally, next(iter(self.measures), "")), len(values)
+                directions(
+                    self.options, [""] if voters is None else voters, tally, next(iter(self.measures), "")
+                ),
+                len(values),
             )
         if missing := np.count_nonzero(gaps := np.isnan(values)):
             if self.unranked is None:
                 short = int(gaps.any(axis=1).argmax())
                 ranked = f"ranks {(~gaps[short]).sum():,} of the {len(items):,} items"
-                raise InputError(f"{listing([(voters or [''])[short]])} {ranked}", *unranked_cures())
+                raise InputError(
+                    f"{listing(['' if voters is None else voters[short]])} {ranked}", *unranked_cures()
+                )
             treatment = "ranked last" if self.unranked == "last" else "taken as unknown, not as worst"
             tally.met(missing, f"missing {self.noun}", treatment)
             if bare := [items[item] for item in np.flatnonzero(gaps.all(axis=0)).tolist()]:
                 tally.met(len(bare), "item", f"with no {self.noun} at all: {listing(bare)}")
-        names = None if voters is None else tuple(voters)
+        names = tuple(voters) if isinstance(voters, list) else voters
         return rankings_of_table(values, self.name, tuple(items), weights, self.unranked, flip, names)

@@ -1,5 +1,6 @@
 """Which columns of a table say who met whom, and how it ended."""
 
+from collections.abc import Sequence
 from itertools import combinations
 
 from rankwise._errors import Cure, InputError, Option
@@ -30,6 +31,17 @@ def side_pairs(offer: Offer) -> list[list[int]]:
 def _meet(offer: Offer, pair: list[int]) -> bool:
     """Whether two columns of text hold some of the same names."""
     return offer.textual(pair) == pair and not offer.held(pair[0]).isdisjoint(offer.held(pair[1]))
+
+
+def _names_one(offer: Offer, column: int, sides: Sequence[int]) -> bool:
+    """Whether a column mostly repeats one of two others, as the name of their winner does."""
+    winner, left, right = (offer.sample.codes[:, c] for c in (column, *sides))
+    return (
+        column not in sides
+        and (winner == left).any()
+        and (winner == right).any()
+        and bool(((winner == left) | (winner == right)).mean() > 0.5)
+    )
 
 
 def _tells(offer: Offer, column: int, sides: list[int]) -> bool:
@@ -70,7 +82,7 @@ def _choose(offer: Offer, readings: list[list[int]], doubt: str) -> list[int]:
     return readings[0] if readings else []
 
 
-def _counts(offer: Offer, sides: list[int], vocabulary: str) -> list[list[int]]:
+def side_counts(offer: Offer, sides: list[int], vocabulary: str) -> list[list[int]]:
     """Each pair of columns with a number for either side, after the sides."""
     pairs = [pair for pair in offer.once(side_pairs) if pair != sides and offer.numeric(pair) == pair]
     return [sides + pair for pair in pairs if offer.named(vocabulary, pair) == pair]
@@ -88,18 +100,17 @@ def battle_columns(offer: Offer) -> list[int]:
         pairs = [pair for pair in pairs if offer.textual(pair)] or pairs
         return _choose(offer, pairs, "the two sides") + offer.named(words.DRAW)[:1]
     outcomes = offer.named(words.OUTCOME) or offer.textual(offer.named(words.SCORE_LINE))
-    if not (pairs := _sides(offer, outcomes)):
+    if not (pairs := _sides(offer, outcomes)) and offer.named(words.OUTCOME, outcomes):
         pairs = [
-            list(pair) for pair in combinations(offer.textual(), 2) if outcomes and not {*pair} & {*outcomes}
+            list(pair) for pair in combinations(offer.textual(), 2) if _names_one(offer, outcomes[0], pair)
         ]
-        pairs = [p for p in pairs if _meet(offer, p) and offer.held(outcomes[0]) & offer.held(p[0])]
     named = [pair for pair in pairs if offer.textual(pair) == pair or offer.named(words.SIDE_NAME, pair)]
-    scores = [reading for pair in named for reading in _counts(offer, pair, words.SIDE_SCORE)]
+    scores = [reading for pair in named for reading in side_counts(offer, pair, words.SIDE_SCORE)]
     if pairs and outcomes and not (scores and offer.options.higher_is_better is not None):
         readings = [[*pair, outcome] for pair in pairs for outcome in outcomes]
         readings = [r for r in readings if len(readings) == 1 or _tells(offer, r[2], r[:2])] or readings
         return _choose(offer, readings, "the sides or the outcome")
-    if wins := [reading for pair in named for reading in _counts(offer, pair, words.SIDE_WINS)]:
+    if wins := [reading for pair in named for reading in side_counts(offer, pair, words.SIDE_WINS)]:
         return _choose(offer, wins, "the wins") + offer.numeric(offer.named(words.DRAW_COUNT))[:1]
     return _choose(offer, scores, "the scores")
 
@@ -114,8 +125,8 @@ def battle_cures(offer: Offer) -> list[Cure]:
     ]
     if not named and len(pairs) == 3:
         # Of three columns that share names, one may name the winner of the other two.
-        a, b, c = (offer.sample.codes[:, column] for column in sorted({*pairs[0], *pairs[1]}))
-        pairs = pairs[:1] if ((c == a) | (c == b)).mean() > 0.5 else []
+        three = {column for pair in pairs for column in pair}
+        pairs = [pair for pair in pairs if any(_names_one(offer, column, pair) for column in three)][-1:]
     if len(pairs := named or pairs) != 1:
         return []
     sides, titles = pairs[0], offer.sample.titles
@@ -131,9 +142,12 @@ def battle_cures(offer: Offer) -> list[Cure]:
         else []
     )
     numbers = [column for column in offer.numeric() if column not in sides and column not in aside]
-    scores = [reading[2:] for reading in _counts(offer, sides, ".*")] or [numbers] * (len(numbers) == 2)
-    if scores:
+    if scores := [reading[2:] for reading in side_counts(offer, sides, ".*")]:
         return [cure(f"if {titles(pair)} decide who won", pair) for pair in scores[:MAX_OFFERS]]
+    # With no names to match them by, the scores are in the order of the sides.
+    sides = sorted(sides)
+    if len(pair := offer.named(words.SIDE_SCORE, numbers) or numbers) == 2:
+        return [cure(f"if {titles(pair)} are their scores, in that order", pair)]
     few = [c for c in offer.columns if c not in (*sides, *aside) and 2 <= len(offer.held(c)) <= 3]
     cures = [cure(f"if {titles([column])} says who won", [column]) for column in few[:MAX_OFFERS]]
-    return cures if offer.numeric(few) else [*cures, cure(f"if {titles(sides[:1])} won in every row", [])]
+    return cures if numbers else [*cures, cure(f"if {titles(sides[:1])} won in every row", [])]

@@ -59,6 +59,7 @@ def orientation(offer: Offer, items_in: str | None) -> tuple[str, list[int]]:
     ]
     of_items, of_voters = offer.named(words.ITEM, free), offer.named(words.VOTER, free)
     item, voter, textual = offer.given("item"), offer.given("voter"), offer.textual(free)
+    textual = [column for column in textual if not words.says(offer.names[column], words.TIMESTAMP)]
     items_in = items_in or ("rows" if item else "columns" if voter else None)
     if items_in is None and textual and bool(of_items) == bool(of_voters):
         items_in = _named_side(offer, (offer.labels() or textual)[0])
@@ -88,12 +89,23 @@ class WideScores(Scores):
         ]
         if not offer.numeric(self.columns) and not offer.textual(self.columns):
             raise InputError(f"no column holds {name}; choose them with ", Option("columns"))
+        if len(self.columns) == 1 and not (self.items_in_rows or offer.chosen):
+            raise InputError(
+                f"{offer.sample.titles(self.columns)} would be its only item; name the items with ",
+                Option("item"),
+            )
         if self.items_in_rows and not offer.chosen:
             self._refuse_other_scales(offer)
             self._refuse_repeated_items(offer)
         self.used, self.by_row = self.columns + self.label, not self.label
         self.others = [column for column in offer.free if column not in self.used]
         questions = {split_name(offer.names[column])[0] for column in self.columns}
+        if not (self.items_in_rows or offer.chosen) and 1 < len(questions) < len(self.columns):
+            cures = (Cure(columns=question) for question in sorted(questions - {""})[:6])
+            raise InputError(
+                f"its columns belong to several questions, {listing(sorted(questions - {''}))} among them",
+                *cures,
+            )
         self.headers: list[Label] = [
             split_name(offer.names[c])[1]
             if len(questions) == 1 and "" not in questions
@@ -119,6 +131,7 @@ class WideScores(Scores):
         records = offer.named(f"{words.RUN}|{words.RECORD}", columns)
         if not self.items_in_rows:
             offer.refuse_unclaimed_weight([], words.SURE_WEIGHTS)
+            records += offer.named(f"{words.STATUS}|{words.BACKGROUND}", columns)
         return [
             column for column, flag in zip(columns, flags, strict=True) if not flag and column not in records
         ]
@@ -170,7 +183,7 @@ class WideScores(Scores):
             values = values[kept]
         if not len(table) or (np.isnan(values[0, 0]) and np.isnan(values).all()):
             return None
-        refuse_row_of_means(table, values)
+        refuse_row_of_means(table, values, self.options.where)
         if not self.items_in_rows:
             return self._voters_in_rows(table, values, tally)
         positions, labels = row_names(table, self.label, "item")
@@ -180,9 +193,12 @@ class WideScores(Scores):
         return self.rankings(values.T, items, self.headers, None, tally)
 
     def _voters_in_rows(self, table: Table, values: Floats, tally: Tally) -> Rankings | None:
-        positions, voters = (
-            row_names(table, self.label, "row") if self.label else (np.arange(len(table)), None)
-        )
+        if not self.label or (
+            len(self.label) == 1 and table.cells.index_at(table.codes[:, self.label[0]]) is not None
+        ):
+            positions, voters = np.arange(len(table)), self.voters(table)
+        else:
+            positions, voters = row_names(table, self.label, "row")
         refuse_mixed_units(table, self.columns, values, positions[:, None])
         self.check_places(values, table, self.columns, values, tally)
         n_voters, width = len(table if voters is None else voters), len(self.columns)

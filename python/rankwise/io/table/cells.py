@@ -32,6 +32,9 @@ class Cells:
     numbers: Floats = field(default_factory=lambda: np.empty(0))
     objects: dict[int, Any] = field(default_factory=dict)
     """The values that a text or a number only approximates: lists, dates, flags and very large integers."""
+    index: Any = None
+    """A pandas index of distinct labels, for the codes from `index_start` on. Only what is shown is read."""
+    index_start: int = 0
     points_group: bool = False
     """Whether the text 1.234 may be a thousand and more, as in a file separated by semicolons."""
     names_are_text: bool = False
@@ -81,7 +84,10 @@ class Cells:
 
     @cached_property
     def kinds(self) -> Array:
-        kinds = np.append(self.parsed[0], np.full(len(self.numbers), NUMBER, dtype=np.uint8))
+        kinds = np.full(len(self), NUMBER, dtype=np.uint8)
+        kinds[: len(self.texts)] = self.parsed[0]
+        if self.index is not None and self.index.dtype.kind not in "iuf":
+            kinds[self.index_start :][: len(self.index)] = TEXT
         kinds[self.declared_gaps] = GAP
         return kinds
 
@@ -104,9 +110,25 @@ class Cells:
         numbers = self.numbers[codes[typed] - len(self.texts)].tolist()
         for index, number in zip(np.flatnonzero(typed).tolist(), numbers, strict=True):
             values[index] = int(number) if number.is_integer() else number
+        if self.index is not None and len(rows := np.flatnonzero(self._in_index(codes))):
+            for row, label in zip(rows.tolist(), self.index_at(codes[rows]).tolist(), strict=True):
+                values[row] = label
         if self.objects:
             return [self.objects.get(code, value) for code, value in zip(codes.tolist(), values, strict=True)]
         return values
+
+    def _in_index(self, codes: Array) -> Array:
+        return np.asarray((codes >= self.index_start) & (codes < self.index_start + len(self.index)))
+
+    def index_at(self, codes: Array) -> Any:
+        """The part of `index` that these codes of one column stand for; None if they are other codes."""
+        if self.index is None or not self._in_index(codes[:1]).any():
+            return None
+        return (
+            self.index
+            if len(codes) == len(self.index) and (np.diff(codes) == 1).all()
+            else self.index[codes - self.index_start]
+        )
 
     def shown(self, codes: Array) -> list[str]:
         """The same as text."""

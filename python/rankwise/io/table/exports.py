@@ -14,9 +14,10 @@ def qualtrics(rows: Rows) -> tuple[Header, int] | None:
     if len(rows) < 3:
         return None
     codes, texts, third = rows[:3]
-    import_ids = third[0].startswith('{"ImportId"')
+    import_ids = "ImportId" in third[0]
     if not import_ids and not (
-        words.says(codes[0], words.QUALTRICS)
+        codes[0][:1].isalpha()
+        and words.says(codes[0], words.QUALTRICS)
         and all(text[:1].isalpha() or len(text) > 10 for code, text in zip(codes, texts, strict=True) if code)
         and any(re.fullmatch(r"Q[\d.]+_\d+", c) and "-" in text for c, text in zip(codes, texts, strict=True))
     ):
@@ -46,7 +47,7 @@ def _prompt(texts: list[str]) -> str:
 
 def dominion(rows: Rows) -> tuple[Header, int] | None:
     """The election, the contests, names such as ``Ann Lee(2)``, then other columns' names and parties."""
-    if len(rows) < 5 or not words.says(rows[3][0], words.IDENTIFIER) or rows[2][0]:
+    if len(rows) < 5 or rows[2][0] or not words.says(rows[3][0], words.IDENTIFIER):
         return None
     names = (f"{contest} [{box}]" if box else own for contest, box, own in zip(*rows[1:4], strict=True))
     return (Header(tuple(names)), 4) if any(re.fullmatch(r".+\(\d+\)", box) for box in rows[2]) else None

@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from rankwise._errors import InputError
+from rankwise._errors import Cure, InputError
 from rankwise._types import Floats
 from rankwise.io import words
 from rankwise.io.account import Tally, listing
-from rankwise.io.table.cells import TEXT
+from rankwise.io.table.cells import NUMBER, TEXT
+from rankwise.io.table.filters import as_tests
 from rankwise.io.table.table import Table
 
 EDGE_ROWS = 12
@@ -17,12 +18,13 @@ NEAR_MEAN = 0.05
 
 
 def _lone_texts(table: Table) -> dict[int, str]:
-    """The rows near the ends that have one text among numbers, with that text; "" for a blank row."""
+    """The rows near the ends that have a label and then numbers, with that label; "" for a blank row."""
     n = len(table)
     rows = np.arange(n) if n <= 2 * EDGE_ROWS else np.r_[:EDGE_ROWS, n - EDGE_ROWS : n]
     codes = table.codes[rows]
-    texts = table.cells.kinds[codes] == TEXT
-    lone = (texts.sum(axis=1) == 1) | ~codes.any(axis=1)
+    kinds = table.cells.kinds[codes]
+    texts, numbers = kinds == TEXT, (kinds == NUMBER).sum(axis=1)
+    lone = (texts.sum(axis=1) == 1) | ((numbers > 1) & texts[:, 0]) | ~codes.any(axis=1)
     labels = codes[np.arange(len(rows)), texts.argmax(axis=1)]
     return dict(zip(rows[lone].tolist(), table.cells.shown(labels[lone]), strict=True))
 
@@ -31,7 +33,8 @@ def without_summaries(table: Table, items_in_rows: bool, tally: Tally) -> Table:
     """The table without rows such as Average. Among items, one called Mean is a summary only at the end."""
     if words.WEIGHT in table.names or table.names[0] in (words.WINS, f"{words.CHOICE} 1"):
         return table
-    labels = _lone_texts(table)
+    if not any((labels := _lone_texts(table)).values()):
+        return table
     sure = f"{words.SUMMARY}|{words.STATISTIC}"
     rows = {
         row for row, label in labels.items() if words.says(label, words.SUMMARY if items_in_rows else sure)
@@ -73,7 +76,7 @@ def without_copies_of_header(table: Table, tally: Tally) -> Table:
     return table.rows(np.delete(np.arange(len(table)), copies))
 
 
-def refuse_row_of_means(table: Table, values: Floats) -> None:
+def refuse_row_of_means(table: Table, values: Floats, where: object) -> None:
     """A last row that holds the mean of every column is a summary, whatever it is called."""
     if len(values) < 4 or values.shape[1] < 3 or not (values[-1] % 1 > 0).any():
         return
@@ -82,6 +85,9 @@ def refuse_row_of_means(table: Table, values: Floats) -> None:
         if not (len(above) and abs(column[-1] - above.mean()) <= NEAR_MEAN * above.std()):
             return
     if np.nanmax(np.abs(values[:-1] - values[-1])) > 0:
+        named = np.flatnonzero(table.cells.kinds[table.codes[-1]] == TEXT).tolist()[:1]
+        tests = [f"{table.names[column] or column + 1}!={table.text(-1, column)}" for column in named]
         raise InputError(
-            f"{table.line(-1)} holds the mean of each column; remove it, or move it up if it is no summary"
+            f"{table.line(-1)} holds the mean of each column; remove it, or move it up if it is no summary",
+            *(Cure("to leave it out", where=[*as_tests(where), test]) for test in tests),
         )

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import accumulate
+from itertools import accumulate, product
 
 import numpy as np
 
@@ -21,6 +21,9 @@ TOP_ROWS = 200
 """Rows in which the header is looked for and compared with what follows."""
 
 MAX_TITLE_ROWS = 30
+
+EXPORT_ROWS = 8
+"""Rows among which the header of a known program is looked for."""
 
 
 def under(header: Header, table: Table) -> Table:
@@ -55,7 +58,9 @@ def _recurring(top: Table, kinds: Array, row: int) -> float:
     for column, text in zip(texts.tolist(), top.cells.shown(own[texts]), strict=True):
         if text.count(">") > text.count("<") and (not len(below) or ">" in top.text(row + 1, column)):
             return 1
-    if not (again := np.isin(below, own[texts])).any():
+    wanted = np.zeros(len(top.cells), dtype=bool)
+    wanted[own[texts]] = True
+    if not (again := wanted[below]).any():
         return 0
     # Files that were joined repeat their header, though never at once.
     if not (copies := (below == own).all(axis=1))[0] and len(texts) > 1:
@@ -87,6 +92,12 @@ def _locate(top: Table) -> tuple[int, int | None]:
                 if (spanning.any() or len(np.unique(names)) < len(names)) and filled[row].sum() > 1:
                     return row, 2
                 continue
+        if (
+            counts.max() == 1
+            and words.says(top.text(row + 1, 0), words.TITLE)
+            and ">" not in top.text(row + 1, 0)
+        ):
+            continue
         set_apart = top.lines[row + 1] > top.lines[row] + 1 and counts[row] < max(2, counts.max())
         short = top.sizes is not None and top.sizes[row] < usual_size - 1
         if 2 * counts[row] > counts.max() and not (set_apart or short):
@@ -146,10 +157,10 @@ def _names(top: Table, row: int, n_rows: int) -> tuple[str, ...]:
 
 def _find(top: Table, options: Options) -> tuple[Header, int, int]:
     """The header, its first row, and how many rows it has."""
-    rows = [list(map(tidy, top.cells.shown(codes))) for codes in top.codes[:5]]
-    for export in EXPORTS:
-        if (found := export(rows)) and options.header_rows in (None, found[1]):
-            return found[0], 0, found[1]
+    rows = [top.cells.shown(codes) for codes in top.codes[:EXPORT_ROWS]]
+    for start, export in product(range(max(0, len(rows) - 2)), EXPORTS):
+        if (found := export(rows[start:])) and options.header_rows in (None, found[1]):
+            return found[0]._replace(names=tuple(map(tidy, found[0].names))), start, found[1]
     row, n_rows = _locate(top)
     if options.skip_rows is not None or (options.header_rows == 0 and n_rows == 0):
         row, n_rows = 0, n_rows if row == 0 else 1

@@ -56,7 +56,6 @@ def _values(cells: Cells, comma: bool, places: bool, gaps: bool) -> Floats:
     kinds, values = cells.parsed[0], cells.parsed[2 if comma else 1]
     refused = (np.isnan(values) & (kinds != GAP)) | (kinds == (PERCENTAGE if places else PLACE))
     values = np.append(np.where(refused, np.inf, values), cells.numbers)
-    values[np.isneginf(values) if len(cells.numbers) else []] = np.inf
     values[cells.declared_gaps if gaps else []] = np.nan
     return values
 
@@ -80,8 +79,20 @@ def _no_number(table: Table, columns: Sequence[int], faulty: Array, noun: str, g
     return table.fault(faulty, columns, f"that is no {noun}{'' if cures else '; correct it'}", *cures)
 
 
+def _typed_block(table: Table, columns: Sequence[int]) -> Floats | None:
+    """Whole columns of typed numbers with no copy, if they lie one after the other as a frame's do."""
+    if table.starts is None or table.cells.gap_marks or not (n_rows := len(table)):
+        return None
+    starts = table.starts[list(columns)]
+    if starts[0] < 0 or (np.diff(starts) != n_rows).any():
+        return None
+    return table.cells.numbers[starts[0] : starts[-1] + n_rows].reshape(-1, n_rows).T
+
+
 def numbers(table: Table, columns: Sequence[int], noun: str, *, gaps: bool = True) -> Floats:
     """These columns as numbers, NaN for a gap. A rank may be written as ``1st``."""
+    if (block := _typed_block(table, columns)) is not None and not np.isinf(block).any():
+        return block
     codes, places = table.of(columns), noun == "rank"
     values: Array = table.cells.memo(_values, _uses_comma(table, codes, columns), places, gaps)
     if places and codes.size > 4 * len(values):
@@ -90,7 +101,7 @@ def numbers(table: Table, columns: Sequence[int], noun: str, *, gaps: bool = Tru
             if np.array_equal(narrow := values.astype(np.float32), values, equal_nan=True):
                 values = narrow
     found: Floats = values[codes]
-    if found.size and np.fmax.reduce(found, None) == np.inf:
+    if np.isinf(found).any():
         raise _no_number(table, columns, np.isinf(found), noun, gaps)
     return found
 

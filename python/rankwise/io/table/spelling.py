@@ -5,6 +5,7 @@ import unicodedata
 
 # A spreadsheet may also split a cell at a semicolon, so what follows one must not start a formula either.
 _FORMULA = r"(^|;)(?='*[\s\"]*[=+\-@\uff1d\uff0b\uff0d\uff20])"
+_MARKUP = re.compile(r"\*\*|</?[biu]>|\x1b\[[\d;]*m|\x00|&nbsp;$")
 _INVISIBLE = "\u00ad\u200b\u200e\u200f\u2060\ufeff"
 _LOOK_ALIKES = str.maketrans(
     "\u2018\u2019\u201c\u201d\u2010\u2013\u2014", "''\"\"---", f"{_INVISIBLE}\u200c\u200d"
@@ -24,6 +25,7 @@ def tidy(text: str) -> str:
 
 
 def folded(name: str) -> str:
-    """A name without what differs when people type it: case, width, quotes, spaces and a final full stop."""
+    """A name without what differs when people type it: case, width, quotes, spaces, markup, a last stop."""
     plain = name if name.isascii() else unicodedata.normalize("NFKC", name).translate(_LOOK_ALIKES)
+    plain = _MARKUP.sub("", plain)
     return " ".join(plain.lower().rstrip(".").split()) or name

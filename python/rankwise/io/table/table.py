@@ -49,6 +49,8 @@ class Table:
     unit: str = "row"
     sizes: Array | None = None
     """How many cells each row had, where rows can differ."""
+    starts: Array | None = None
+    """Where each column lies in the cells' numbers, or -1, for as long as no row is taken out or moved."""
     header: Header = Header()  # noqa: RUF009
 
     @classmethod
@@ -74,6 +76,7 @@ class Table:
             codes=np.concatenate(codes),
             lines=np.concatenate([part.lines for part in parts]),
             sizes=np.concatenate(sizes) if sizes else None,
+            starts=None,
         )
 
     def __len__(self) -> int:
@@ -89,7 +92,9 @@ class Table:
 
     def rows(self, index: Any) -> Self:
         sizes = None if self.sizes is None else self.sizes[index]
-        return type(self)(self.cells, self.codes[index], self.lines[index], self.unit, sizes, self.header)
+        return type(self)(
+            self.cells, self.codes[index], self.lines[index], self.unit, sizes, header=self.header
+        )
 
     def sample(self) -> Self:
         """Rows from all over the table. An irrational step keeps clear of any period in their order."""

@@ -68,8 +68,8 @@ class _Collector:
         return self.known[identity]
 
 
-def cells_of(columns: Sequence[Array | Coded], n_rows: int) -> tuple[Cells, Array]:
-    """The cells of these columns, and their codes row by row."""
+def cells_of(columns: Sequence[Array | Coded], n_rows: int) -> tuple[Cells, Array, Array]:
+    """The cells of these columns, their codes row by row, and each one's start among the numbers or -1."""
     columns, found = list(map(_compact, columns)), _Collector()
     numbering = [
         np.array([*map(found.code, column.values), 0]) if isinstance(column, Coded) else column
@@ -78,22 +78,24 @@ def cells_of(columns: Sequence[Array | Coded], n_rows: int) -> tuple[Cells, Arra
     first = len(found.texts)
     blocks, start = [np.array(found.numbers)], first + len(found.numbers)
     codes = np.empty((len(columns), n_rows), dtype=np.uint32)
-    for row, column, own in zip(codes, columns, numbering, strict=True):
+    starts, steps = np.full(len(columns), -1), np.arange(n_rows, dtype=np.uint32)
+    for index, (row, column, own) in enumerate(zip(codes, columns, numbering, strict=True)):
         if isinstance(column, Coded):
             row[:] = np.where(own < 0, first - 1 - own, own)[column.positions]
             continue
-        row[:] = np.arange(start, start := start + n_rows, dtype=np.uint32)
+        np.add(steps, start, out=row)
+        starts[index], start = start - first, start + n_rows
         blocks.append(column)
-        if column.dtype.kind == "f":
-            row[np.isnan(column)] = 0
+        if column.dtype.kind == "f" and (gaps := np.isnan(column)).any():
+            row[gaps] = 0
     objects = {first - 1 - code if code < 0 else code: value for code, value in found.objects.items()}
     texts = formats.Texts(found.texts)
-    return Cells(texts, np.concatenate(blocks, dtype=np.float64), objects), codes.T
+    return Cells(texts, np.concatenate(blocks, dtype=np.float64), objects), codes.T, starts
 
 
 def from_rows(rows: Sequence[Sequence[Any]]) -> Table:
     """A table whose header is still to be found. Short rows end in blanks."""
     width = max(map(len, rows), default=0)
     flat = [cell for row in rows for cell in (*row, *[None] * (width - len(row)))]
-    cells, codes = cells_of([coded(flat)], len(flat))
+    cells, codes, _ = cells_of([coded(flat)], len(flat))
     return Table(cells, codes.reshape(len(rows), width), np.arange(1, len(rows) + 1))

@@ -25,25 +25,33 @@ pub struct Cells {
 }
 
 impl Cells {
-    /// Adds the text's first row if it is whole, and returns the bytes and the lines that it took.
-    #[inline]
-    fn add_row(&mut self, text: &[u8], separator: u8, unquoted: &mut Vec<u8>) -> Option<(usize, usize)> {
-        let (start, mut at, mut lines) = (self.codes.len(), 0, 1);
-        while let Some(size) = cell_end(&text[at..], separator) {
-            let mut cell = &text[at..at + size];
-            if matches!(cell.first(), Some(b'"' | b' ' | b'='))
-                && let [b'"', ..] | [b'=', b'"', ..] = cell.trim_ascii_start()
+    /// Counting first is much cheaper than growing.
+    fn reserve(&mut self, text: &[u8], separator: u8) {
+        let rows = memchr_iter(b'\n', text).count();
+        self.codes.reserve(rows + memchr_iter(separator, text).count());
+        self.sizes.reserve(rows);
+        self.lines.reserve(rows);
+    }
+
+    /// Adds the row that starts at `at` if the text finishes it, and returns its end and the lines that it took.
+    #[inline(always)]
+    fn add_row(&mut self, ends: &mut Ends, mut at: usize, unquoted: &mut Vec<u8>) -> Option<(usize, usize)> {
+        let (text, start, mut lines) = (ends.text, self.codes.len(), 1);
+        while let Some(mut end) = ends.next() {
+            let column = self.codes.len() - start;
+            let code = if matches!(text[at], b'"' | b' ' | b'=')
+                && let [b'"', ..] | [b'=', b'"', ..] = text[at..end].trim_ascii_start()
             {
-                let Some(size) = unquote(&text[at..], separator, unquoted) else { break };
-                lines += memchr_iter(b'\n', unquoted).count();
-                (cell, at) = (&unquoted[..], at + size);
+                let Some(after) = unquote(ends, at, end, unquoted) else { break };
+                (end, lines) = (after, lines + memchr_iter(b'\n', unquoted).count());
+                self.interner.code(unquoted, Some(column))
             } else {
-                at += size;
-            }
-            self.codes.push(self.interner.code(cell, Some(self.codes.len() - start)));
-            at += 1;
-            if text[at - 1] == b'\n' {
-                self.sizes.push((self.codes.len() - start) as u32);
+                self.interner.code_within(text, at, end, column)
+            };
+            self.codes.push(code);
+            at = end + 1;
+            if text[end] == b'\n' {
+                self.sizes.push((column + 1) as u32);
                 return Some((at, lines));
             }
         }
@@ -74,31 +82,60 @@ impl Cells {
     }
 }
 
-/// Where the first separator or line feed is. Eight bytes are searched at once, as most cells end within them.
-#[inline(always)]
-fn cell_end(text: &[u8], separator: u8) -> Option<usize> {
-    const ONES: u64 = u64::MAX / 255;
-    let ends = |&byte: &u8| byte == separator || byte == b'\n';
-    if text.get(1).is_some_and(ends) && !ends(&text[0]) {
-        return Some(1);
-    }
-    let (words, tail) = text.as_chunks::<8>();
-    for (index, word) in words.iter().enumerate() {
-        let [a, b] = [separator, b'\n'].map(|byte| u64::from_le_bytes(*word) ^ (ONES * u64::from(byte)));
-        let found = (a.wrapping_sub(ONES) & !a | b.wrapping_sub(ONES) & !b) & (ONES << 7);
-        if found != 0 {
-            return Some(8 * index + found.trailing_zeros() as usize / 8);
-        }
-    }
-    tail.iter().position(ends).map(|at| 8 * words.len() + at)
+/// The positions of the separators and line feeds. They are found 64 bytes at a time, as the bits of a mask.
+struct Ends<'a> {
+    text: &'a [u8],
+    separator: u8,
+    /// Where the next block starts.
+    next: usize,
+    mask: u64,
 }
 
-/// Copies the first cell, which opens a quote, without its quotes, and returns where it ends.
+impl Ends<'_> {
+    fn mask_of(&self, block: &[u8; 64]) -> u64 {
+        /// Gathers the low bits of eight bytes in the top byte.
+        const GATHER: u64 = 0x0102_0408_1020_4080;
+        let mut flags = [0; 64];
+        for (flag, &byte) in flags.iter_mut().zip(block) {
+            *flag = u8::from(byte == self.separator) | u8::from(byte == b'\n');
+        }
+        let words = flags.as_chunks::<8>().0.iter().map(|word| u64::from_le_bytes(*word));
+        (0..).zip(words).fold(0, |mask, (k, word)| mask | (word.wrapping_mul(GATHER) >> 56) << (8 * k))
+    }
+
+    #[inline(never)]
+    fn next_block(&mut self) -> Option<()> {
+        let rest = self.text.get(self.next..).filter(|rest| !rest.is_empty())?;
+        self.mask = match rest.first_chunk() {
+            Some(block) => self.mask_of(block),
+            None => self.mask_of(&std::array::from_fn(|at| rest.get(at).copied().unwrap_or(0))),
+        };
+        self.next += 64;
+        Some(())
+    }
+}
+
+impl Iterator for Ends<'_> {
+    type Item = usize;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<usize> {
+        while self.mask == 0 {
+            self.next_block()?;
+        }
+        let end = self.next - 64 + self.mask.trailing_zeros() as usize;
+        self.mask &= self.mask - 1;
+        Some(end)
+    }
+}
+
+/// Copies a cell that opens a quote, without its quotes, and returns where it ends: at `end` or a later one.
 ///
 /// Spaces may stand around the quotes, and a spreadsheet's `="007"` is the text inside. If more follows the closing
 /// quote, as in `"Weird Al" Yankovic`, the quotes are part of the text; over several lines, one was left open.
-fn unquote(text: &[u8], separator: u8, cell: &mut Vec<u8>) -> Option<usize> {
-    let mut at = memchr(b'"', text)? + 1;
+fn unquote(ends: &mut Ends, start: usize, mut end: usize, cell: &mut Vec<u8>) -> Option<usize> {
+    let text = ends.text;
+    let mut at = start + memchr(b'"', &text[start..])? + 1;
     cell.clear();
     loop {
         let quote = at + memchr(b'"', &text[at..])?;
@@ -110,12 +147,14 @@ fn unquote(text: &[u8], separator: u8, cell: &mut Vec<u8>) -> Option<usize> {
         cell.push(b'"');
         at += 1;
     }
-    let end = at + cell_end(&text[at..], separator)?;
+    while end < at {
+        end = ends.next()?;
+    }
     if !text[at..end].trim_ascii().is_empty() {
         if cell.contains(&b'\n') {
             return None;
         }
-        text[..end].clone_into(cell);
+        text[start..end].clone_into(cell);
     }
     Some(end)
 }
@@ -124,13 +163,16 @@ fn unquote(text: &[u8], separator: u8, cell: &mut Vec<u8>) -> Option<usize> {
 pub fn delimited(text: &str, separator: u8, lines_before: usize, control: &Control) -> Result<Cells, Error> {
     let (mut cells, mut unquoted) = (Cells::default(), Vec::new());
     let (text, mut at, mut line, mut checked) = (text.as_bytes(), 0, 0, 0);
+    let mut ends = Ends { text, separator, next: 0, mask: 0 };
+    cells.reserve(text, separator);
     while at < text.len() {
         if text[at] == b'\n' {
+            ends.next();
             (at, line) = (at + 1, line + 1);
             continue;
         }
-        let Some((size, lines)) = cells.add_row(&text[at..], separator, &mut unquoted) else { break };
-        (at, line) = (at + size, line + lines);
+        let Some((end, lines)) = cells.add_row(&mut ends, at, &mut unquoted) else { break };
+        (at, line) = (end, line + lines);
         cells.lines.push(line as u32);
         cells.consumed = at;
         if at > checked + CHECK_EVERY {

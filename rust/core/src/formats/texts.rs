@@ -39,12 +39,31 @@ fn is_fraction(bytes: &[u8]) -> bool {
         && bytes.iter().take(8).any(|&byte| byte == b'.' || byte == b',')
 }
 
+/// The entries of the cache of recent cells: more hold more, fewer stay in the processor's own cache.
+const RECENT_BITS: u32 = 11;
+
+/// A cell of up to 31 bytes, padded with zeros, with its length in the last byte.
+type Key = [u64; 4];
+
+/// For each length, the bytes of a `Key` that the cell fills.
+static FILLED: [Key; 32] = {
+    let (mut masks, mut bit) = ([[0; 4]; 32], 0);
+    while bit < 32 * 32 {
+        let (length, byte) = (bit / 32, bit % 32);
+        masks[length][byte / 8] |= if byte < length { 0xff << (8 * (byte % 8)) } else { 0 };
+        bit += 1;
+    }
+    masks
+};
+
 /// Text 0 is the empty one. White space around a text is not part of it.
 pub struct Interner {
     pub texts: Texts,
     codes: HashMap<Box<[u8]>, u32>,
     /// The codes of texts of one or two ASCII bytes, which ranks are; 0 where none is known yet.
     short: Vec<u32>,
+    /// Cells seen before, found with no branch on their length. An empty entry is the empty cell.
+    recent: Vec<(Key, u32)>,
     /// For each column, how many texts it has brought since a known one.
     streaks: Vec<u32>,
 }
@@ -53,11 +72,41 @@ impl Default for Interner {
     fn default() -> Self {
         let mut texts = Texts::default();
         texts.push("");
-        Interner { texts, codes: HashMap::default(), short: vec![0; 1 << 14], streaks: Vec::new() }
+        Interner {
+            texts,
+            codes: HashMap::default(),
+            short: vec![0; 1 << 14],
+            recent: vec![([0; 4], 0); 1 << RECENT_BITS],
+            streaks: Vec::new(),
+        }
     }
 }
 
 impl Interner {
+    /// The code of the cell `text[start..end]`. The bytes after it allow reading a whole key at once.
+    #[inline(always)]
+    pub fn code_within(&mut self, text: &[u8], start: usize, end: usize, column: usize) -> u32 {
+        let length = end - start;
+        let (2..32, Some(bytes)) = (length, text[start..].first_chunk::<32>()) else {
+            return self.code(&text[start..end], Some(column));
+        };
+        let words = bytes.as_chunks::<8>().0;
+        let mut key: Key = std::array::from_fn(|k| u64::from_le_bytes(words[k]) & FILLED[length][k]);
+        key[3] |= (length as u64) << 56;
+        let mixed = key[0] ^ key[1].rotate_left(19) ^ key[2].rotate_left(38) ^ key[3].rotate_left(11);
+        let slot = ((mixed ^ mixed >> 29).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - RECENT_BITS)) as usize;
+        let (known, code) = self.recent[slot];
+        if (0..4).fold(0, |differ, k| differ | (known[k] ^ key[k])) == 0 {
+            if let Some(streak) = self.streaks.get_mut(column) {
+                *streak = 0;
+            }
+            return code;
+        }
+        let code = self.code(&text[start..end], Some(column));
+        self.recent[slot] = (key, code);
+        code
+    }
+
     /// The code of a cell. With no column, equal texts always get equal codes.
     #[inline(always)]
     pub fn code(&mut self, text: &[u8], column: Option<usize>) -> u32 {
