@@ -3,6 +3,7 @@
 import subprocess
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -71,6 +72,31 @@ def real_tables() -> None:
         )
 
 
+def frames() -> None:
+    scores = pd.DataFrame(np.random.default_rng(0).random((50_000, ITEMS)), columns=list("ABCDEFGHIJ"))
+    ours, theirs = (
+        partial(call, scores, higher_is_better=True) for call in (rw.read, rw.Rankings.from_scores)
+    )
+    require(ours() == theirs(), "the frame")
+    race(f"read a frame of {len(scores):,} x {ITEMS} scores", ours, "Rankings.from_scores", theirs)
+
+
+def runs(folder: Path) -> None:
+    """Ten TREC runs of 50 topics, each with 1,000 of 8,000 documents."""
+    random = np.random.default_rng(0)
+    folder.mkdir()
+    for run in range(10):
+        orders = {topic: [f"D{topic}-{d:07}" for d in random.permutation(8000)[:1000]] for topic in range(50)}
+        rw.write(orders, folder / f"{run}.run", tag=f"run{run}")
+    require(rw.io.load(folder, unranked="last").account.n_voters == 500, "the runs")
+    race(
+        "read 10 TREC runs of 50 topics x 1,000",
+        lambda: rw.io.load(folder, unranked="last"),
+        "pandas.read_csv alone",
+        lambda: [pd.read_csv(path, sep=" ", header=None) for path in folder.iterdir()],
+    )
+
+
 def memory(path: Path, times: int) -> None:
     """Peak memory of a fresh process, which Linux reports."""
     header, body = path.read_text().split("\n", 1)
@@ -88,7 +114,9 @@ def memory(path: Path, times: int) -> None:
 if __name__ == "__main__":
     preflib()
     real_tables()
+    frames()
     with tempfile.TemporaryDirectory() as folder:
+        runs(Path(folder, "runs"))
         ranks(table := Path(folder, "ranks.csv"))
         if sys.platform == "linux":
             memory(table, 10)

@@ -48,10 +48,14 @@ jobs:
         run: |
           python -m pip install --upgrade pip
           wheels=(dist/*.whl)
-          python -m pip install --group test "${wheels[0]}[all]"
+          python -m pip install pytest pandas polars "${wheels[0]}[${{ matrix.os == 'windows-11-arm' && 'learn,plot' || 'all' }}]"
       - run: rankwise consensus --example
       - run: pytest --quiet --doctest-modules --pyargs rankwise
-      - run: pytest --quiet
+      - name: Run the tests, which need PyArrow
+        if: matrix.os != 'windows-11-arm'
+        run: |
+          python -m pip install --group test
+          pytest --quiet
       - uses: actions/upload-artifact@v7
         with:
           name: wheel-${{ matrix.os }}

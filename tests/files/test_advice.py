@@ -90,10 +90,11 @@ def second_try(path, taken):
 )
 def test_made_up_files(name, taken, voters, order, cost, capsys):
     loaded = second_try(CASES / name, taken)
-    best = rw.kemeny(loaded.data)
-    assert (loaded.account.n_voters, " ".join(best.order), best.cost) == (voters, order, cost)
+    # Where several orders are as good, the one given is among them.
+    assert (loaded.account.n_voters, rw.kemeny(loaded.data).cost) == (voters, cost)
+    assert loaded.data.pairwise().cost(order.split()) == cost
     assert run(["consensus", str(CASES / name), "--method", "kemeny", "--json", *flags(taken)]) == 0
-    assert json.loads(capsys.readouterr().out)["order"] == order.split()
+    assert json.loads(capsys.readouterr().out)["cost"] == cost
 
 
 def test_no_case_is_left_out():

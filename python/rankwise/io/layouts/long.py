@@ -145,11 +145,6 @@ class LongScores(Scores):
         items_at, items = row_names(table, self.item, "item", self.fold)
         voters_at, voters = row_names(table, self.voter, "voter", self.fold)
         refuse_spellings(items, self.options)
-        if len(voters) == len(table) > 2:
-            raise InputError(
-                f"each value of {table.titles(self.voter)} has one row, so it compares nothing; check ",
-                Option("voter"),
-            )
         tally.mentions += len(table) * (1 if len(voters) > 1 else 2)
         values = numbers(table, [self.value], self.noun)
         refuse_mixed_units(table, [self.value], values, voters_at[:, None])
@@ -157,6 +152,11 @@ class LongScores(Scores):
         combined = combine_runs(cells, values[:, 0], shape, self.options.repeats, tally)
         if np.count_nonzero(combined == combined) < np.count_nonzero(values == values):
             refuse_settings(table, cells, self.others, self.voter, self.options)
+        if len(voters) == len(table) > 2:
+            raise InputError(
+                f"each value of {table.titles(self.voter)} has one row, so it compares nothing; check ",
+                Option("voter"),
+            )
         self.check_places(combined, table, [self.value], values, tally)
         return self.rankings(
             combined, items, voters, self.voter_weights(table, voters_at, len(voters)), tally

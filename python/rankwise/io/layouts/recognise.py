@@ -81,7 +81,7 @@ def _ballots(offer: Offer) -> str | None:
         readings["orders"] = cells
     if not readings and (not shown or _rows_are_items(offer)) and offer.once(judges_in_columns):
         return "ranks" if len(offer.numeric()) > 1 else None
-    if shown:
+    if shown and not set(ranks) <= set(readings.get("orders", ())):
         labels = [split_name(offer.names[column])[1] for column in ranks]
         if could_be_choices(labels) or 2 * len(set(choices) & set(ranks)) > len(ranks):
             raise _places_or_items(offer, ranks)

@@ -130,7 +130,9 @@ def _holds_numbers(top: Table, row: int) -> bool:
     matrix = (
         kinds[0] == GAP and len(named) > 1 and set(named.tolist()) == set(top.codes[row + 1 :, 0].tolist())
     )
-    only_numbers = np.count_nonzero(numbers | ((kinds == GAP) & (top.codes[row] != 0))) == len(named)
+    only_numbers = np.count_nonzero(numbers | ((kinds == GAP) & (top.codes[row] != 0))) == len(named) and (
+        numbers.sum() > 1 or len(named) == 1
+    )
     fractions = np.count_nonzero(top.cells.rough(top.codes[row])[numbers] % 1)
     return bool((only_numbers and not matrix) or 2 * fractions > len(named))
 
