@@ -7,6 +7,9 @@ import numpy as np
 
 from rankwise._types import Array, Ints, Label
 
+MAX_TIMES = 20_000
+"""A column with more different times than this is kept as ISO text, which costs far less than objects."""
+
 
 class Coded(NamedTuple):
     """A column as its distinct values, and each cell's position among them; -1 where it is missing."""
@@ -42,32 +45,43 @@ def coded(cells: Sequence[Any]) -> Coded:
     return Coded(list(position), np.fromiter(map(position.__getitem__, cells), np.int64, len(cells)))
 
 
-def _numbers(column: Any) -> Array | None:
-    array = np.asarray(column)
-    if array.ndim != 1 or array.dtype.kind not in "biufm":
+def _plain(column: Any) -> Array | Coded | None:
+    """A column that NumPy can hold: numbers, durations, or so many times that they only date the rows."""
+    if (array := np.asarray(column)).ndim != 1:
         return None
     if array.dtype.kind == "m":
         return np.asarray(array / np.timedelta64(1, "s"))
+    if array.dtype.kind == "M":
+        times, positions = np.unique(array, return_inverse=True)
+        texts = np.datetime_as_string(times[~np.isnat(times)], "auto") if len(times) > MAX_TIMES else None
+        return None if texts is None else Coded([*texts.tolist(), None], positions)
     # Integers with gaps arrive as floats, which merge the large ones.
-    integers = array.dtype.kind == "f" and "int" in str(getattr(column, "dtype", None) or column.type).lower()
-    return None if integers and (np.abs(array) >= 2**53).any() else array
+    integers = (
+        array.dtype.kind == "f"
+        and "int" in str(column.dtype if hasattr(column, "dtype") else column.type).lower()
+    )
+    return None if array.dtype.kind not in "biuf" or (integers and (np.abs(array) >= 2**53).any()) else array
 
 
 def typed(column: Any) -> Array | Coded:
     """A column of numbers as an array, with NaN for a gap and durations in seconds; any other as `Coded`."""
     if hasattr(column, "factorize"):
-        if column.dtype.kind in "biufm" and (array := _numbers(column)) is not None:
+        if (
+            column.dtype.kind in "biufmM"
+            and not getattr(column.dtype, "tz", None)
+            and (array := _plain(column)) is not None
+        ):
             return array
         try:
             positions, values = column.factorize()
         except (TypeError, NotImplementedError):
             return coded(column.tolist())
-        return Coded(list(values), positions)
+        return Coded(values.tolist(), positions)
     if hasattr(column, "to_list"):
         plain = not column.dtype.is_nested() and column.dtype.to_python() is not str
-        return array if plain and (array := _numbers(column)) is not None else coded(column.to_list())
+        return array if plain and (array := _plain(column)) is not None else coded(column.to_list())
     if str(column.type).endswith("string"):
         encoded = (column.combine_chunks() if hasattr(column, "chunks") else column).dictionary_encode()
         return Coded(encoded.dictionary.to_pylist(), encoded.indices.fill_null(-1).to_numpy())
     plain = not column.type.num_fields and not str(column.type).startswith("dictionary")
-    return array if plain and (array := _numbers(column)) is not None else coded(column.to_pylist())
+    return array if plain and (array := _plain(column)) is not None else coded(column.to_pylist())

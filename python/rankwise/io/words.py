@@ -17,27 +17,13 @@ GAPS = ("-", "--", "\u2013", "\u2014", "?", ".", "n/a", "#n/a", "na", "<na>", "n
 SKIPS = ("undervote", "under vote", "undervoted", "skipped", "-", "--", "n/a", "#n/a", "<na>", "nan", "null")
 """No choice. Fewer than `GAPS`, since an item may be called None or Na."""
 OVERVOTES = ("overvote", "over vote", "overvoted")
-MAYBE_SKIPS = (
-    *(
-        "uv",
-        "under",
-        "under-vote",
-        "under_vote",
-        "skip",
-        "blank",
-        "(blank)",
-        "empty",
-        "none",
-        "na",
-        "n.a.",
-        "nil",
-    ),
-    *("no vote", "no choice", "no preference", "no answer", "no response", "no selection", "not ranked"),
-    *("unranked", "missing", "abstain", "exhausted", "invalid", "spoiled", "spoilt", "void", "$undervote"),
-    *("?", ".", "---", "\u2013", "\u2014"),
+MAYBE_SKIP = (
+    r"[-?.*!#_\u2013\u2014]{1,3}|\W?(uv|under|.*under.?vot.*|skip|blank|empty|none|na|n\.a|nil|xxx?|"
+    r"unranked|not ranked|missing|"
+    r"no (vote|choice|preference|answer|response|selection)|abstain|exhausted|invalid|spoil(ed|t)|void)\W?"
 )
-"""Marks in some files and names in others, so the user is asked."""
-MAYBE_OVERVOTES = ("ov", "over", "over-vote", "over_vote", "$overvote", "multiple")
+"""Marks in some files and names in others, so the user is asked. These two match a whole cell in any case."""
+MAYBE_OVERVOTE = r"\W?(ov|over|.*over.?vot.*|multiple)\W?"
 CODES = (9, 77, 88, 97, 98, 99, 777, 888, 997, 998, 999, 9999, 99999)
 """Numbers that surveys write for no answer, as they do 0 and negative ones."""
 NOT_AVAILABLE = "#n/a"

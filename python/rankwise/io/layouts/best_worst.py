@@ -24,9 +24,12 @@ def best_worst_columns(offer: Offer) -> list[int]:
     shown = offer.named(words.SHOWN)
     chosen = offer.held(best[0]) | offer.held(worst[0])
     others = [c for c in offer.textual() if c not in (*best, *worst, *shown) and offer.held(c) & chosen]
-    if offer.options.layout is None and (others or not (shown or offer.textual(best))):
+    # Other columns that never hold the best may be the places between, which are orders.
+    codes = offer.sample.codes
+    between = others and (codes[:, others] == codes[:, best]).any(axis=1).mean() < 0.5
+    if offer.options.layout is None and (between or not (shown or offer.textual(best))):
         return []
-    return [*best, *worst, *(shown or others)]
+    return [*best, *worst, *shown, *others]
 
 
 class BestWorst(Layout):

@@ -70,6 +70,8 @@ def long_cures(offer: Offer) -> list[Cure]:
         for c in offer.free
         if c not in value and _names_rows(offer, c) and 1 < len(offer.held(c)) < len(offer.sample)
     ]
+    known = offer.named(f"{words.RECORD}|{words.ITEM}|{words.VOTER}", offer.free)
+    labels = [column for column in labels if column in known or offer.textual([column])]
     value = value or [c for c in offer.numeric() if c not in labels or len(offer.textual(labels)) >= 2]
     labels = offer.textual(labels) if len(offer.textual(labels)) >= 2 else labels
     if not value or len(labels) > MAX_LABELS or (len(value) > 1 and not all(offer.once(long_roles))):

@@ -120,10 +120,10 @@ def _refuse_marks(
             repeats[name] > max(1, REPEATED_SHARE * used)
             and all_repeats - repeats[name] <= (all_uses - used) / 1000
         )
-        if name.casefold() in words.MAYBE_OVERVOTES:
+        if re.fullmatch(words.MAYBE_OVERVOTE, name.lower()):
             overvotes.append(name)
         elif (
-            name.casefold() in words.MAYBE_SKIPS
+            re.fullmatch(words.MAYBE_SKIP, name.lower())
             or pads
             or (code and (2 * digits < len(uses) or name in last))
         ):

@@ -87,7 +87,7 @@ def _doubt_about_zero(ballots: Floats, options: Options, inferred: bool) -> tupl
     if not voted.any() or from_one[voted].mean() <= 0.5:
         return False, True
     if not zeros[voted].all() or (from_one & (zeros > 1)).any():
-        return True, bool(zeros[voted].all())
+        return True, False
     # One 0 on every ballot reads well both ways. The user's word settles it, unless gaps are expected.
     return not np.isnan(ballots).any() and (inferred or options.unranked is not None), True
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from rankwise._errors import InputError, Option
-from rankwise._types import Array, Floats, Label
+from rankwise._types import Floats, Label
 from rankwise.data.labels import check_items
 from rankwise.data.rankings import Rankings, build_rankings, rankings_of_table
 from rankwise.io.account import Tally
@@ -16,17 +16,8 @@ from rankwise.io.layouts.rank_columns import rank_columns, refuse_other_numbers
 from rankwise.io.table.cells import GAP, TEXT
 from rankwise.io.table.columns import split_name
 from rankwise.io.table.extras import refuse_row_of_means
-from rankwise.io.table.numbers import numbers
+from rankwise.io.table.numbers import numbers, whole_places
 from rankwise.io.table.table import Table
-
-
-def _as_levels(places: Floats) -> Array | None:
-    """Whole places from 1 to the number of items are levels as they stand, which saves sorting each row."""
-    n = places.shape[1]
-    if not (places.min() >= 1 and places.max() <= n):
-        return None
-    levels = places.astype(np.min_scalar_type(n + 1), order="C")
-    return levels - 1 if np.array_equal(levels, places) else None
 
 
 class Ranks(Layout):
@@ -70,17 +61,16 @@ class Ranks(Layout):
         tally.late.update(map(table.title, late))
         return sorted(self.used + late)
 
-    def read(self, table: Table, tally: Tally) -> Rankings | None:
-        columns = self._columns(table, tally)
-        values = numbers(table, columns, "rank")
-        sizes = None
+    def _places(self, table: Table, columns: list[int], tally: Tally) -> tuple[Table, Floats]:
+        """The rows that are not blank, and their checked places."""
+        values, sizes = numbers(table, columns, "rank"), None
         if (gaps := np.isnan(values)).any():
             sizes = len(columns) - np.einsum("ij->i", gaps, dtype=np.int32)
             if not (voted := sizes > 0).all():
                 tally.blank_rows += int((~voted).sum())
                 table, values, sizes = table.rows(voted), values[voted], sizes[voted]
         if not len(table):
-            return None
+            return table, values
         # Halves are the mean places of ties, if other rows have them too.
         if (values[-1] % 0.5 > 0).any() or ((values[-1] % 1 > 0).any() and not (values[:-1] % 1 > 0).any()):
             refuse_row_of_means(table, values, self.options.where)
@@ -88,10 +78,16 @@ class Ranks(Layout):
             tally.say("places count from 0")
         if self.unranked is None and sizes is not None:
             require_complete(table, sizes, len(columns))
+        return table, values
+
+    def read(self, table: Table, tally: Tally) -> Rankings | None:
+        columns = self._columns(table, tally)
+        if (levels := whole_places(table, columns)) is None:
+            table, values = self._places(table, columns, tally)
         voters = self.voters(table)
-        if not counted(weights := self.weights(table, voters, tally)):
+        if not len(table) or not counted(weights := self.weights(table, voters, tally)):
             return None
         items = tuple(self.labels[column] for column in columns)
-        if sizes is None and (levels := _as_levels(values)) is not None:
+        if levels is not None:
             return build_rankings(levels, levels.size, items, weights, self.unranked, voters)
         return rankings_of_table(values, "ranks", items, weights, self.unranked, None, voters)

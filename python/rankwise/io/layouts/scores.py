@@ -150,7 +150,7 @@ class Scores(Layout):
                 ),
                 len(values),
             )
-        if missing := np.count_nonzero(gaps := np.isnan(values)):
+        if (gaps := np.isnan(values)).any():
             if self.unranked is None:
                 short = int(gaps.any(axis=1).argmax())
                 ranked = f"ranks {(~gaps[short]).sum():,} of the {len(items):,} items"
@@ -158,7 +158,7 @@ class Scores(Layout):
                     f"{listing(['' if voters is None else voters[short]])} {ranked}", *unranked_cures()
                 )
             treatment = "ranked last" if self.unranked == "last" else "taken as unknown, not as worst"
-            tally.met(missing, f"missing {self.noun}", treatment)
+            tally.met(np.count_nonzero(gaps), f"missing {self.noun}", treatment)
             if bare := [items[item] for item in np.flatnonzero(gaps.all(axis=0)).tolist()]:
                 tally.met(len(bare), "item", f"with no {self.noun} at all: {listing(bare)}")
         names = tuple(voters) if isinstance(voters, list) else voters

@@ -47,13 +47,8 @@ def _names_one(offer: Offer, column: int, sides: Sequence[int]) -> bool:
 def _tells(offer: Offer, column: int, sides: list[int]) -> bool:
     """Whether a column's cells could be the outcomes between these sides."""
     held, names = offer.held(column), [words.key(offer.names[side]) for side in sides]
-    known = sum(
-        text in offer.held(sides[0])
-        or text in offer.held(sides[1])
-        or meaning_of(text, names) in (LEFT, RIGHT, DRAW)
-        for text in held
-    )
-    return column not in sides and 2 * known > len(held)
+    known = sum(meaning_of(text, names) in (LEFT, RIGHT, DRAW) for text in held)
+    return column not in sides and (2 * known > len(held) or _names_one(offer, column, sides))
 
 
 def _sides(offer: Offer, outcomes: list[int]) -> list[list[int]]:

@@ -24,6 +24,9 @@ from rankwise.io.table.table import Table
 SCORE_SHARE = 0.2
 """A column with this share of numbers holds scores, so that its other texts are faults to report."""
 
+MIN_SIZE = 8
+"""Beside shares, whole numbers that reach this may be sizes."""
+
 
 def _named_side(offer: Offer, label: int) -> str:
     """Where the items are, as voters with a direction or a weight by name show; else the user is asked."""
@@ -138,15 +141,17 @@ class WideScores(Scores):
 
     def _refuse_other_scales(self, offer: Offer) -> None:
         """Among shares or percentages, larger numbers that are not named as scores may be sizes."""
-        if self.name == "ranks" or len(self.columns) < 4:
+        if self.name == "ranks":
             return
-        tops = np.fmax.reduce(offer.values(self.columns), axis=0)
-        limit = next((top for top in (1, 100) if (tops <= top).mean() >= 0.7), np.inf)
+        values = offer.values(self.columns)
+        tops, whole = np.fmax.reduce(values, axis=0), ~(values % 1 > 0).any(axis=0)
+        limit = next((top for top in (1, 100) if (tops <= top).sum() >= max(3, 0.7 * len(tops))), np.inf)
+        large = (tops > limit) | (whole & (tops >= MIN_SIZE) & ((tops <= 1) & ~whole).any())
         named = self.options.higher_is_better if isinstance(self.options.higher_is_better, dict) else {}
         odd = [
             column
-            for column, top in zip(self.columns, tops.tolist(), strict=True)
-            if top > limit
+            for column, is_large in zip(self.columns, large.tolist(), strict=True)
+            if is_large
             and not words.says(name := offer.names[column], f"{words.OTHER_SCALE}|{words.LOWER_IS_BETTER}")
             and not (stated(name) >= 0 or any(matching([name], str(one)) for one in named if one != "*"))
             and PERCENTAGE not in offer.kinds[:, column]

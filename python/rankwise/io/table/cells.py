@@ -73,7 +73,8 @@ class Cells:
         """The codes of the cells that are one of these marks, in any case or, for a number, any spelling."""
         codes = np.array(self.texts.find(list(marks)), dtype=np.int64)
         kinds, values, _ = parse(formats.Texts(list(marks)))
-        if not len(values := values[kinds == NUMBER]):
+        infinite = [float(mark) for mark in marks if mark in ("inf", "-inf")]
+        if not len(values := np.append(values[kinds == NUMBER], infinite)):
             return codes
         equal = np.isin(np.append(np.fmin(*self.parsed[1:]), self.numbers), values)
         return np.union1d(codes, np.flatnonzero(equal))

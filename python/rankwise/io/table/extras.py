@@ -29,10 +29,27 @@ def _lone_texts(table: Table) -> dict[int, str]:
     return dict(zip(rows[lone].tolist(), table.cells.shown(labels[lone]), strict=True))
 
 
+def _ends_in_sums(table: Table) -> bool:
+    """Whether the last row holds the sum of each column of numbers, whatever it is called."""
+    if len(table) < 4:
+        return False
+    first, last = table.cells.rough(table.codes[[0, -1]])
+    columns = np.flatnonzero(last == last).tolist()
+    if len(columns) < 2 or last[columns].max() <= table.width or (last <= first).any():
+        return False
+    return all(
+        np.isclose(np.nansum(table.rough([column])[:-1]), last[column], rtol=1e-9) for column in columns
+    )
+
+
 def without_summaries(table: Table, items_in_rows: bool, tally: Tally) -> Table:
     """The table without rows such as Average. Among items, one called Mean is a summary only at the end."""
-    if words.WEIGHT in table.names or table.names[0] in (words.WINS, f"{words.CHOICE} 1"):
+    written = words.WEIGHT in table.names or table.names[0] in (words.WINS, f"{words.CHOICE} 1")
+    if written or (len(table.cells.texts) == 1 and table.cells.index is None):
         return table
+    if _ends_in_sums(table):
+        tally.met(1, "row", "of totals left out")
+        table = table.rows(slice(-1))
     if not any((labels := _lone_texts(table)).values()):
         return table
     sure = f"{words.SUMMARY}|{words.STATISTIC}"

@@ -107,12 +107,17 @@ def _locate(top: Table) -> tuple[int, int | None]:
 
 def _first_ballot(top: Table, row: int) -> int:
     """With no header to tell them apart, a short row above the others is a ballot if it reads like one."""
-    longest = max(len(text.split()) for text in top.cells.shown(np.unique(top.codes[row:])))
+    names = top.cells.shown(np.unique(top.codes[row:]))
+    longest, lower = max(len(name.split()) for name in names), "".join(names).islower()
     while row and top.lines[row - 1] == top.lines[row] - 1:
         texts = top.cells.shown(top.codes[row - 1])
         if any(text.startswith("#") or words.says(text, words.TITLE) for text in texts):
             break
-        if any(len(text.split()) > longest or ":" in text for text in texts):
+        # With semicolons it may also be the header of one column of lists.
+        odd = (
+            len(text.split()) > longest or ":" in text or (lower and text != text.lower()) for text in texts
+        )
+        if (top.cells.points_group or any(odd)) and not set(texts) <= {"", *names}:
             raise InputError(
                 f"{top.line(row - 1)}, {listing(texts[:1])}, may be a title or a ballot",
                 Cure("if it is a title", skip_rows=int(top.lines[row - 1])),

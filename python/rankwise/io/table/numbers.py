@@ -7,7 +7,7 @@ import numpy as np
 from rankwise._errors import Cure, InputError
 from rankwise._types import Array, Floats
 from rankwise.io.table.cells import GAP, NUMBER, PERCENTAGE, PLACE, Cells
-from rankwise.io.table.table import Table
+from rankwise.io.table.table import SAMPLE_ROWS, Table
 
 POINT_ONLY, COMMA_ONLY, EITHER_POINT, EITHER_COMMA = range(1, 5)
 """What a number shows of its decimal mark, as in 1.5, 1,5, 1.234 and 1,234; 0 if nothing."""
@@ -104,6 +104,25 @@ def numbers(table: Table, columns: Sequence[int], noun: str, *, gaps: bool = Tru
     if np.isinf(found).any():
         raise _no_number(table, columns, np.isinf(found), noun, gaps)
     return found
+
+
+def _levels(cells: Cells, n: int) -> Array:
+    """Each code's place counted from 0, or ``n`` if it holds no whole place among ``n`` items."""
+    values = cells.memo(_values, False, True, True)
+    return np.where((values >= 1) & (values <= n) & (np.rint(values) == values), values - 1, n).astype(
+        np.min_scalar_type(n + 1)
+    )
+
+
+def whole_places(table: Table, columns: Sequence[int]) -> Array | None:
+    """The levels of complete ballots whose places are whole, which need neither checking nor sorting."""
+    n, codes = len(columns), table.of(columns)
+    if len(table.cells) > codes.size // 4 or table.cells.decimal == ",":
+        return None
+    levels = table.cells.memo(_levels, n)
+    if levels[codes[:SAMPLE_ROWS]].max() == n or (found := levels[codes]).max() == n:
+        return None
+    return np.ascontiguousarray(found)
 
 
 def amounts(table: Table, columns: Sequence[int], noun: str) -> Floats:

@@ -21,6 +21,8 @@ EXACT = 2**53
 
 def _number(value: Any) -> float | None:
     """A number, a flag, or a duration in seconds."""
+    if type(value) is float or (type(value) is int and abs(value) < EXACT):
+        return float(value)
     if isinstance(value, datetime.timedelta):
         return value.total_seconds()
     if isinstance(value, numbers.Integral | np.bool_):
@@ -34,7 +36,12 @@ def _compact(column: Array | Coded) -> Array | Coded:
         return column
     if column.dtype.kind == "b":
         return Coded([False, True], column.astype(np.int64))
-    return column if max(-int(column.min()), int(column.max())) < EXACT else coded(column.tolist())
+    low, high = int(column.min()), int(column.max())
+    if max(-low, high) >= EXACT:
+        return coded(column.tolist())
+    # Ids and places repeat, and are then interpreted once each.
+    few = high - low < len(column) // 8
+    return Coded(list(range(low, high + 1)), column.astype(np.int64, copy=False) - low) if few else column
 
 
 class _Collector:
