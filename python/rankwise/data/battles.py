@@ -10,7 +10,7 @@ from rankwise.data import orders
 from rankwise.data.amounts import to_weights
 from rankwise.data.arrays import numeric
 from rankwise.data.counts import Counts, SparseCounts
-from rankwise.data.labels import as_list, is_blank, sort_labels
+from rankwise.data.labels import as_list, check_size, is_blank, sort_labels
 from rankwise.data.named import by_label, index_of
 
 
@@ -69,6 +69,10 @@ def _numbered(
     """Columns of labels as positions among ``items``, which default to those named, sorted."""
     if all(getattr(getattr(column, "dtype", None), "kind", "") == "i" for column in columns):
         lists, seen = orders.encode(np.column_stack(columns))
+        if items is None and all(type(column) is np.ndarray for column in columns):
+            # Whole numbers come sorted, and none is blank.
+            check_size(len(seen))
+            return lists.items.reshape(-1, len(columns)).T, tuple(seen)
     else:
         lists, seen = orders.encode(zip(*(as_list(column, role) for column in columns), strict=True))
     if len(lists.items) != len(columns) * len(columns[0]):
@@ -106,7 +110,7 @@ def read_battles(
         row = int((first == second).argmax())
         raise ValueError(f"comparison {row + 1} sets {labels[first[row]]!r} against itself; drop it")
     drawn = np.zeros(size, dtype=bool) if draws is None else numeric(draws, "draws")
-    if drawn.shape != (size,) or not np.isin(drawn, (0, 1)).all():
+    if drawn.shape != (size,) or not ((drawn == 0) | (drawn == 1)).all():
         raise ValueError(f"draws must hold True or False for each of the {size:,} comparisons")
     judges = names = None
     if voters is not None:

@@ -20,7 +20,7 @@ from rankwise.data.labels import frozen, ranks_of
 MAX_PAIRWISE_ITEMS = 20_000
 """The most items of a matrix of pairs, which then takes 3.2 GB."""
 
-SPARSE_FROM, SPARSE_CELLS = 500, 16
+SPARSE_FROM, SPARSE_CELLS = 100, 16
 """Counts are a list from this many items on, if a matrix would have this many cells for each comparison."""
 
 MAX_LISTED_PAIRS = 200_000_000

@@ -56,8 +56,9 @@ pub struct Schedule {
     pub rounding: f64,
     /// Proximal steps per trial of a branch: more judge a variable better and start its children better.
     pub trial_steps: usize,
-    /// Whether the scale follows `BALANCE`. That suits mixed magnitudes, but long equations make it run away.
-    pub balanced: bool,
+    /// The scale is steered so that the multipliers move this much more than the point: more settles the point
+    /// later and the bound sooner. Steering suits mixed magnitudes, but long rows make the scale run away.
+    pub balance: Option<f64>,
 }
 
 /// For a node that starts from nothing.
@@ -74,7 +75,7 @@ pub const COLD: Schedule = Schedule {
     patience: 0,
     rounding: 0.33,
     trial_steps: 7,
-    balanced: true,
+    balance: Some(1.1),
 };
 /// For a node that starts from its parent's multipliers.
 pub const WARM: Schedule = Schedule {
@@ -87,7 +88,7 @@ pub const WARM: Schedule = Schedule {
     least_violation: 0.13,
     fractional: 0.15,
     rounding: 0.15,
-    balanced: false,
+    balance: None,
     ..COLD
 };
 /// Rounds that a cold node gets before the explorers do: most real instances are proved by then.
@@ -118,9 +119,7 @@ pub const SWEEPS: usize = 2;
 pub const CUT_STEP: f64 = 1.4;
 /// A node's progress counts as at least this share of that lag: more lets it converge before it branches.
 pub const LAG_CREDIT: f64 = 0.02;
-/// A cold node steers its scale so that the multipliers move this much more than the point does.
-pub const BALANCE: f64 = 1.1;
-/// Below this ratio the point drifts with the multipliers at rest: the scale is far too large.
+/// If the multipliers move less than this share of what the point does, the scale is far too large.
 pub const DRIFT: f64 = 0.25;
 /// The least and most that a round multiplies the scale by: wider adapts sooner, and overshoots.
 pub const RESCALE: (f64, f64) = (0.5, 1.4);
@@ -152,6 +151,19 @@ pub const FRACTIONAL: f64 = 0.1;
 
 /// The first scale, as a share of the mean reversed margin: smaller moves the point faster.
 pub const FIRST_SCALE: f64 = 0.4;
+/// From this many items on, nodes are so dear that the root does better to go on cutting.
+pub const LONG_LIST: usize = 600;
+pub const COLD_LONG: Schedule = Schedule {
+    window: 30,
+    stall: 0.01,
+    cut_every: 1,
+    most_rounds: 5000,
+    patience: 4,
+    balance: Some(1.8),
+    ..COLD
+};
+/// The share of the roundings that cut the point at a random threshold: better on long lists, worse on noise.
+pub const THRESHOLD_SHARE: f64 = 0.4;
 /// Triangles per reversed margin in the first packing: more prove more at once, but make more rows.
 pub const MOST_PATHS: usize = 8;
 /// Triangles beyond this would take more memory than they are worth.
@@ -219,7 +231,7 @@ pub const COLD_CYCLES: Schedule = Schedule {
     patience: 3,
     rounding: 0.125,
     trial_steps: 4,
-    balanced: false,
+    balance: None,
     ..COLD
 };
 pub const WARM_CYCLES: Schedule = Schedule {
@@ -279,7 +291,7 @@ pub const MOVE_WORK: u64 = 25;
 /// The first scale, as a share of the mean cost: smaller moves the point faster, larger the multipliers.
 pub const BUCKET_SCALE: f64 = 0.3;
 /// The root of a search for a shape branches sooner than others, and keeps its scale.
-pub const COLD_ANCHORED: Schedule = Schedule { window: 3, stall: 0.1, balanced: false, ..COLD };
+pub const COLD_ANCHORED: Schedule = Schedule { window: 3, stall: 0.1, balance: None, ..COLD };
 /// How much a variable that places an item in a bucket is preferred to a pair when branching.
 pub const ANCHOR_MERIT: f64 = 10.0;
 /// Up to this many items, peeling has so few states that it always runs to its end.
@@ -295,7 +307,7 @@ pub const MOST_ANCHORED: usize = 100_000;
 /// The fit takes about this many passes over a full table of pairs, so that sparse data, which mix slowly, get
 /// more sweeps than dense data. More make the strengths more exact and an easy solve slower.
 pub const FULL_PASSES: usize = 3;
-pub const MOST_SWEEPS: usize = 100;
+pub const MOST_SWEEPS: usize = 16;
 /// The most items of a table that is fitted, and of an unproved order that is sorted again: more would take the
 /// memory of a second table, and overrun the time limit.
 pub const MOST_FITTED: usize = 4000;

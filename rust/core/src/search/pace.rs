@@ -41,8 +41,8 @@ impl Pace {
         // Square roots damp the change and, unlike powers, round alike on every platform.
         if balance < DRIFT {
             lp.rescale(balance.sqrt().sqrt().max(RESCALE.0));
-        } else if self.schedule.balanced {
-            lp.rescale((balance / BALANCE).sqrt().sqrt().sqrt().min(RESCALE.1));
+        } else if let Some(aim) = self.schedule.balance {
+            lp.rescale((balance / aim).sqrt().sqrt().sqrt().min(RESCALE.1));
         }
         if !self.cold && gap < POLISH_GAP * lag && self.polished > POLISH_FLOOR {
             lp.rescale(POLISH);

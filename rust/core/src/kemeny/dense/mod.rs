@@ -18,7 +18,7 @@ use crate::margins::Margins;
 use crate::order::Order;
 use crate::search::lp::{Kind, Program, Term};
 use crate::search::{self, Active, Candidate, Decision, Explorer, Goal, Relaxation, Search};
-use crate::tuning::{CHECK_ROWS, FIRST_SCALE, Schedule};
+use crate::tuning::*;
 
 const ABSENT: u32 = u32::MAX;
 
@@ -133,6 +133,14 @@ impl Relaxation for Triangles {
     type State = State;
     type Space = Space;
 
+    fn schedule(&self, cold: bool) -> Schedule {
+        match (cold, self.margins.n() >= LONG_LIST) {
+            (false, _) => WARM,
+            (true, false) => COLD,
+            (true, true) => COLD_LONG,
+        }
+    }
+
     fn root(&self) -> (Program, State) {
         let n = self.margins.n();
         let fixed = self.feasible.as_ref().map_or_else(|| Precedence::new(n), |set| set.fixed.clone());
@@ -206,11 +214,14 @@ impl Relaxation for Triangles {
         node.add_odd_cycles(schedule.fractional);
     }
 
-    /// Sorts the items by their expected place, then searches locally.
+    /// Sorts the items by their expected place, or by the pairs that pass a threshold, then searches locally.
     fn round(node: &mut Node) -> Candidate<Self> {
         let Triangles { margins, feasible, .. } = node.problem;
         let mut scores: Vec<f64> = (0..margins.n()).map(|place| -(place as f64)).collect();
+        // Where the point mixes whole blocks, one threshold for all pairs keeps each block together.
+        let threshold = (node.rng.f64() < THRESHOLD_SHARE).then(|| node.rng.f64());
         for (&[i, j], &z) in node.state.pairs.iter().zip(&node.lp.z) {
+            let z = threshold.map_or(z, |threshold| f64::from(z > threshold));
             scores[i as usize] -= z;
             scores[j as usize] += z;
         }

@@ -160,6 +160,25 @@ impl Node<'_> {
         (sums.filter_map(halve).collect(), limit.div_euclid(2))
     }
 
+    /// Each item's chance to be in a sample, more if its pairs are heavy; or `None` if all items can be taken.
+    fn chances(&self, pairs: &[[u16; 2]]) -> Option<Vec<f64>> {
+        let margins = &self.problem.margins;
+        let (mut degrees, mut weights) = (vec![0.0; margins.n()], vec![0.0; margins.n()]);
+        pairs.as_flattened().iter().for_each(|&item| degrees[item as usize] += 1.0);
+        let (ends, paths) =
+            (2.0 * pairs.len() as f64, degrees.iter().map(|degree| degree * degree).sum::<f64>());
+        if paths <= SAMPLED_DEGREE * ends {
+            return None;
+        }
+        for &[i, j] in pairs {
+            let weight = 1.0 + margins.get(i.into(), j.into()).abs() as f64;
+            [i, j].into_iter().for_each(|item| weights[item as usize] += weight / degrees[item as usize]);
+        }
+        let mean =
+            weights.iter().zip(&degrees).map(|(weight, degree)| weight.sqrt() * degree).sum::<f64>() / ends;
+        Some(weights.iter().map(|weight| SAMPLED_DEGREE * ends / paths * weight.sqrt() / mean).collect())
+    }
+
     /// Adds violated cuts over the pairs further than `fractional` from 0 and 1. Where those have too many paths,
     /// it looks among random samples of the items instead, which hold a few of the cuts at a fraction of the cost.
     pub(super) fn add_odd_cycles(&mut self, fractional: f64) {
@@ -167,20 +186,19 @@ impl Node<'_> {
         let pairs =
             self.state.pairs.iter().zip(&self.lp.z).filter(|&(_, &z)| z > fractional && z < 1.0 - fractional);
         let pairs = Vec::from_iter(pairs.map(|(&pair, _)| pair));
-        let mut degrees = vec![0usize; self.problem.margins.n()];
-        pairs.as_flattened().iter().for_each(|&item| degrees[item as usize] += 1);
-        let paths = degrees.iter().map(|degree| degree * degree).sum::<usize>() as f64;
-        let share = SAMPLED_DEGREE * 2.0 * pairs.len().max(1) as f64 / paths.max(1.0);
+        let chances = self.chances(&pairs);
         let (mut graph, mut known) = (std::mem::take(&mut self.space.graph), self.lp.row_keys());
         while graph.work < SAMPLING_WORK * self.lp.size() && !self.control.should_stop() {
-            let drawn = Vec::from_iter(degrees.iter().map(|_| share >= 1.0 || self.rng.f64() < share));
+            let drawn = Vec::from_iter(chances.iter().flatten().map(|&chance| self.rng.f64() < chance));
             graph.pairs.clear();
-            graph
-                .pairs
-                .extend(pairs.iter().filter(|pair| drawn[pair[0] as usize] && drawn[pair[1] as usize]));
+            graph.pairs.extend(
+                pairs
+                    .iter()
+                    .filter(|pair| drawn.is_empty() || (drawn[pair[0] as usize] && drawn[pair[1] as usize])),
+            );
             graph.work += pairs.len();
             self.search_cycles(&mut graph, &mut known);
-            if share >= 1.0 {
+            if chances.is_none() {
                 break;
             }
         }
