@@ -74,6 +74,7 @@ pub struct Search<R: Relaxation> {
     recorder: Recorder,
 }
 
+#[allow(clippy::large_enum_variant)] // nearly all tasks are nodes
 enum Task<'a, R: Relaxation> {
     Node(Node<R>),
     Explore(&'a mut Explorer<R>),
