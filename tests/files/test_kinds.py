@@ -152,6 +152,10 @@ def test_what_would_be_misread_is_refused(file, text, options, message):
         rw.read(file(text, "export.txt"), unranked="last", **options)
 
 
+def test_a_comma_in_a_name_does_not_split_a_line_of_orders(file):
+    assert rw.read(file("Ann > Lee, Bo > Cy\nCy > Lee, Bo > Ann\n")).items == ("Ann", "Cy", "Lee, Bo")
+
+
 def test_voters_have_names_and_weights_by_name(file):
     scores = file("model,mmlu,gsm,arc\nA,1,2,3\nB,2,1,1\nC,,,\n")
     votes = rw.read(scores, weights={"mmlu": 2.5, "*": 1}, **HIGHER)

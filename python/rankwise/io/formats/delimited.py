@@ -37,6 +37,22 @@ def split(text: str, separator: str, before: int = 0) -> tuple[Table, str]:
     return Table(cells, codes.reshape(len(sizes), width), lines + np.int64(before), "line", sizes), rest
 
 
+def _inside_orders(mark: str, sample: str) -> bool:
+    """Whether the lines are whole orders, and the mark is part of a name as in ``Ann > Lee, Bo > Cy``."""
+    lines = sample.split("\n")
+    orders = [line for line in lines if ">" in line]
+    if (
+        not orders
+        or mark == "\t"
+        or any(mark in line for line in lines[: lines.index(orders[0])])
+        or '"' in sample
+    ):
+        return False
+    return any(mark not in line for line in orders) or any(
+        line.find(">") < line.find(mark) < line.rfind(">") for line in orders
+    )
+
+
 def find_separator(opening: str) -> str:
     """The mark that gives the longest run of rows one width. One inside the cells misses the header."""
     sample = re.match(rf"(?:\n*.+\n){{0,{SNIFFED_LINES}}}", opening)[0] or f"{opening}\n"  # type: ignore[index]
@@ -48,7 +64,7 @@ def find_separator(opening: str) -> str:
         runs = [len(list(run)) for size, run in groupby(sizes) if size > 1]
         return max(runs, default=0), sum(runs)
 
-    present = [separator for separator in SEPARATORS if separator in sample]
+    present = [mark for mark in SEPARATORS if mark in sample and not _inside_orders(mark, sample)]
     # A table of one column has no separator, and a tab is least likely to be inside its cells.
     return present[0] if len(present) == 1 else max(present, key=fit, default="\t")
 

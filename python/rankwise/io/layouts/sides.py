@@ -145,4 +145,5 @@ def battle_cures(offer: Offer) -> list[Cure]:
         return [cure(f"if {titles(pair)} are their scores, in that order", pair)]
     few = [c for c in offer.columns if c not in (*sides, *aside) and 2 <= len(offer.held(c)) <= 3]
     cures = [cure(f"if {titles([column])} says who won", [column]) for column in few[:MAX_OFFERS]]
-    return cures if numbers else [*cures, cure(f"if {titles(sides[:1])} won in every row", [])]
+    shared = any(_meet(offer, [sides[0], column]) for column in offer.textual() if column not in sides)
+    return cures if numbers or shared else [*cures, cure(f"if {titles(sides[:1])} won in every row", [])]
