@@ -39,7 +39,11 @@ impl Cells {
         let (text, start, mut lines) = (ends.text, self.codes.len(), 1);
         while let Some(mut end) = ends.next() {
             let column = self.codes.len() - start;
-            let code = if matches!(text[at], b'"' | b' ' | b'=')
+            let code = if end == at + 1
+                && let Some(code) = self.interner.known_digit(text[at])
+            {
+                code
+            } else if matches!(text[at], b'"' | b' ' | b'=')
                 && let [b'"', ..] | [b'=', b'"', ..] = text[at..end].trim_ascii_start()
             {
                 let Some(after) = unquote(ends, at, end, unquoted) else { break };
@@ -91,28 +95,18 @@ struct Ends<'a> {
     mask: u64,
 }
 
-impl Ends<'_> {
-    fn mask_of(&self, block: &[u8; 64]) -> u64 {
-        /// Gathers the low bits of eight bytes in the top byte.
-        const GATHER: u64 = 0x0102_0408_1020_4080;
-        let mut flags = [0; 64];
-        for (flag, &byte) in flags.iter_mut().zip(block) {
-            *flag = u8::from(byte == self.separator) | u8::from(byte == b'\n');
-        }
-        let words = flags.as_chunks::<8>().0.iter().map(|word| u64::from_le_bytes(*word));
-        (0..).zip(words).fold(0, |mask, (k, word)| mask | (word.wrapping_mul(GATHER) >> 56) << (8 * k))
+/// The mask of the text's first 64 bytes.
+#[inline(never)]
+fn mask_of(text: &[u8], separator: u8) -> u64 {
+    /// Gathers the low bits of eight bytes in the top byte.
+    const GATHER: u64 = 0x0102_0408_1020_4080;
+    let padded = || std::array::from_fn(|at| text.get(at).copied().unwrap_or(0));
+    let mut flags: [u8; 64] = text.first_chunk().copied().unwrap_or_else(padded);
+    for flag in &mut flags {
+        *flag = u8::from(*flag == separator) | u8::from(*flag == b'\n');
     }
-
-    #[inline(never)]
-    fn next_block(&mut self) -> Option<()> {
-        let rest = self.text.get(self.next..).filter(|rest| !rest.is_empty())?;
-        self.mask = match rest.first_chunk() {
-            Some(block) => self.mask_of(block),
-            None => self.mask_of(&std::array::from_fn(|at| rest.get(at).copied().unwrap_or(0))),
-        };
-        self.next += 64;
-        Some(())
-    }
+    let words = flags.as_chunks::<8>().0.iter().map(|word| u64::from_le_bytes(*word));
+    (0..).zip(words).fold(0, |mask, (k, word)| mask | (word.wrapping_mul(GATHER) >> 56) << (8 * k))
 }
 
 impl Iterator for Ends<'_> {
@@ -121,7 +115,8 @@ impl Iterator for Ends<'_> {
     #[inline(always)]
     fn next(&mut self) -> Option<usize> {
         while self.mask == 0 {
-            self.next_block()?;
+            let rest = self.text.get(self.next..)?;
+            (self.mask, self.next) = (mask_of(rest, self.separator), self.next + 64);
         }
         let end = self.next - 64 + self.mask.trailing_zeros() as usize;
         self.mask &= self.mask - 1;
@@ -133,6 +128,7 @@ impl Iterator for Ends<'_> {
 ///
 /// Spaces may stand around the quotes, and a spreadsheet's `="007"` is the text inside. If more follows the closing
 /// quote, as in `"Weird Al" Yankovic`, the quotes are part of the text; over several lines, one was left open.
+#[inline(always)]
 fn unquote(ends: &mut Ends, start: usize, mut end: usize, cell: &mut Vec<u8>) -> Option<usize> {
     let text = ends.text;
     let mut at = start + memchr(b'"', &text[start..])? + 1;

@@ -83,6 +83,12 @@ impl Default for Interner {
 }
 
 impl Interner {
+    /// The code of a cell that is one digit, as most ranks are, if it was seen before.
+    #[inline(always)]
+    pub fn known_digit(&self, byte: u8) -> Option<u32> {
+        Some(self.short[usize::from(byte)]).filter(|&code| code != 0 && byte.is_ascii_digit())
+    }
+
     /// The code of the cell `text[start..end]`. The bytes after it allow reading a whole key at once.
     #[inline(always)]
     pub fn code_within(&mut self, text: &[u8], start: usize, end: usize, column: usize) -> u32 {
