@@ -135,6 +135,8 @@ def test_one_log_from_many_programs(file, text, options):
         ("Rank 1,Rank 2\nA,B\nB,A\nA/B,C\n", {}, 'overvote_marks=\\["A/B"\\]'),
         ("Rank 1,Rank 2,Rank 3\nA,XX,XX\nB,XX,XX\nA,B,XX\n", {}, '"XX" may be the file\'s own mark'),
         (lines("chosen,rejected", "good {n},bad {n}", range(20)), {}, "occur only once"),
+        ("winner,loser\na,b\nDraw,a\n", {}, "an outcome and no side"),
+        ("p,q,r\na,b,left\nb,a,right\n", {"layout": "battles", "columns": "p,q"}, '"r" may say who won'),
         ("winner,loser,winner_score,loser_score\na,b,1,1\n", {}, "equal scores"),
         ("model,task,shots,acc\nA,x,0,1\nA,x,5,2\nB,x,0,3\nB,x,5,4\n", HIGHER, 'differ in "shots"'),
         ("model,a,b,c,experts\nA,.1,.2,.3,8\nB,.2,.1,.4,64\n", HIGHER, 'ignore="experts"'),

@@ -36,9 +36,9 @@ PLACE_NOUNS = ("choice", "preference", "pref", "ranking", "ranked", "rank", "pla
 ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 PLACE_ENDS = ("best", "worst", "most", "least", "top", "highest", "lowest", "favorite", "favourite")
 """As in ``1 (best)``."""
-TICKS = ("x", "yes", "true", "\u2713", "\u2714")
+TICKS = ("x", "y", "yes", "true", "\u2713", "\u2714")
 """A marked box, as 1 is."""
-NO_TICKS = ("no", "false")
+NO_TICKS = ("n", "no", "false")
 NOT_VOTES = ("survey preview", "survey test", "spam")
 """The status of a response that is none."""
 

@@ -24,21 +24,15 @@ from rankwise.io.layouts.outcomes import (
     meaning_of,
     outcome_cures,
 )
-from rankwise.io.layouts.sides import side_counts
+from rankwise.io.layouts.sides import side_counts, tells_outcome
 from rankwise.io.options import split_list
 from rankwise.io.table.cells import GAP
 from rankwise.io.table.filters import comparable
 from rankwise.io.table.numbers import gap_cure, numbers
 from rankwise.io.table.table import Table
 
-_FLAGS: dict[str | float, int] = {
-    1.0: DRAW,
-    "yes": DRAW,
-    "y": DRAW,
-    0.0: LEFT,
-    "no": LEFT,
-    "n": LEFT,
-    "": LEFT,
+_FLAGS = {comparable(flag): DRAW for flag in (1, *words.TICKS)} | {
+    comparable(flag): LEFT for flag in ("", 0, *words.NO_TICKS)
 }
 
 
@@ -51,8 +45,8 @@ class Battles(Meetings):
             offer.named(words.DRAW, self.used[2:]) or offer.named(words.LOSER, self.used[1:2])
         )
         """Whether the first column is the winner's, unless a third says that they drew."""
-        if self.decided and len(self.used) == 2:
-            self._look_for_draws(offer)
+        if len(self.used) == 2:
+            self._look_for_outcomes(offer)
         self.decided &= len(self.used) < 4
         self.sides = [words.key(offer.names[column]) for column in self.used[:2]]
         self.meanings = self._given_meanings()
@@ -68,9 +62,17 @@ class Battles(Meetings):
         )
         offer.tally.notes.append(", ".join(parts))
 
-    def _look_for_draws(self, offer: Offer) -> None:
-        """A log of winners and losers may say in another column that some of them drew."""
+    def _look_for_outcomes(self, offer: Offer) -> None:
+        """The first of two sides is the winner, unless another column says otherwise or that some drew."""
         table = offer.table
+        if not offer.named(words.WINNER, self.used):
+            for column in offer.textual(offer.free):
+                if tells_outcome(offer, column, self.used):
+                    raise InputError(
+                        f"the column {table.titles([column])} may say who won",
+                        Cure("if it does", columns=offer.selection([*self.used, column])),
+                        offer.ignoring([column], "if the first side always did"),
+                    )
         for columns in side_counts(offer, self.used, words.SIDE_SCORE):
             if (np.diff(table.rough(columns[2:])) == 0).any():
                 raise InputError(

@@ -62,6 +62,11 @@ class Meetings(Layout):
     def count(self, table: Table, outcomes: Array, times: Floats | None, tally: Tally) -> Pairwise | None:
         """The comparisons of these rows, each made ``times`` over."""
         positions, items = table.cells.labels(table.of(self.used[:2]), self.fold)
+        if self.options.names != "exact":
+            for index, item in enumerate(items):
+                if isinstance(item, str) and len(item) < 7 and words.says(item, words.PLAIN_DRAW):
+                    cure = "that is an outcome and no side; name both sides, and flag draws in another column"
+                    raise table.fault(positions == index, self.used[:2], cure)
         alone, undecided = positions[:, 0] == positions[:, 1], outcomes == UNDECIDED
         tally.met(alone.sum(), "comparison", "of an item with itself left out")
         tally.met((undecided & ~alone).sum(), "comparison", "with no outcome left out")

@@ -44,7 +44,7 @@ def _names_one(offer: Offer, column: int, sides: Sequence[int]) -> bool:
     )
 
 
-def _tells(offer: Offer, column: int, sides: list[int]) -> bool:
+def tells_outcome(offer: Offer, column: int, sides: list[int]) -> bool:
     """Whether a column's cells could be the outcomes between these sides."""
     held, names = offer.held(column), [words.key(offer.names[side]) for side in sides]
     known = sum(meaning_of(text, names) in (LEFT, RIGHT, DRAW) for text in held)
@@ -103,7 +103,9 @@ def battle_columns(offer: Offer) -> list[int]:
     scores = [reading for pair in named for reading in side_counts(offer, pair, words.SIDE_SCORE)]
     if pairs and outcomes and not (scores and offer.options.higher_is_better is not None):
         readings = [[*pair, outcome] for pair in pairs for outcome in outcomes]
-        readings = [r for r in readings if len(readings) == 1 or _tells(offer, r[2], r[:2])] or readings
+        readings = [
+            r for r in readings if len(readings) == 1 or tells_outcome(offer, r[2], r[:2])
+        ] or readings
         return _choose(offer, readings, "the sides or the outcome")
     if wins := [reading for pair in named for reading in side_counts(offer, pair, words.SIDE_WINS)]:
         return _choose(offer, wins, "the wins") + offer.numeric(offer.named(words.DRAW_COUNT))[:1]
@@ -129,7 +131,7 @@ def battle_cures(offer: Offer) -> list[Cure]:
     def cure(when: str, more: list[int]) -> Cure:
         return Cure(when, layout="battles", columns=offer.selection(sides + more))
 
-    if outcomes := [column for column in offer.textual() if _tells(offer, column, sides)]:
+    if outcomes := [column for column in offer.textual() if tells_outcome(offer, column, sides)]:
         return [cure(f"if {titles([column])} says who won", [column]) for column in outcomes[:MAX_OFFERS]]
     aside = (
         offer.named(f"{words.RECORD}|{words.CONTROL}|{words.ABOUT_VOTER}|{words.WEIGHTS}")
