@@ -4,6 +4,7 @@ pub mod ballots;
 pub mod bootstrap;
 pub mod buckets;
 pub mod codes;
+pub mod components;
 pub mod control;
 pub mod distances;
 pub mod formats;

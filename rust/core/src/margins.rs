@@ -1,5 +1,6 @@
 //! The antisymmetric matrix `m = wins - winsᵀ`, which is all that a search over orders needs.
 
+use crate::components::{self, Keep};
 use crate::order::Order;
 use crate::{simd, units};
 
@@ -124,12 +125,17 @@ impl Margins {
 
 /// Where a solver reads its margins. Real data mostly split into small components, and reading those
 /// straight from the wins saves building the whole matrix.
-pub trait Source {
+pub trait Source: Sized {
     fn n(&self) -> usize;
     /// Visits each item with its row, in whichever order is fastest, until `visit` returns false.
     fn scan(&self, visit: impl FnMut(usize, &[i64]) -> bool);
     /// The margins among `items`, renumbered by their positions.
     fn select(&self, items: &[u32]) -> Margins;
+
+    /// The strong components of the majorities, best first, each with its items in increasing order.
+    fn components(&self) -> Vec<Vec<u32>> {
+        components::split(self, Keep::One)
+    }
 }
 
 impl Source for Margins {
@@ -159,17 +165,22 @@ impl Source for Wins<'_> {
 
     /// Takes a few rows at a time, so that the matching columns are read by whole cache lines.
     fn scan(&self, mut visit: impl FnMut(usize, &[i64]) -> bool) {
-        const BLOCK: usize = 32;
-        let (&Wins { cells, n }, stride) = (self, self.n | 8);
-        let mut rows = vec![0; BLOCK.min(n) * stride];
+        const BLOCK: usize = 8;
+        let &Wins { cells, n } = self;
+        let (mut columns, mut row) = (vec![[0; BLOCK]; n], vec![0; n]);
         for start in (0..n).step_by(BLOCK) {
-            let block = start..n.min(start + BLOCK);
-            for (j, other) in cells.chunks_exact(n).enumerate() {
-                other[block.clone()].iter().enumerate().for_each(|(at, &lost)| rows[at * stride + j] = lost);
+            for (column, other) in columns.iter_mut().zip(cells.chunks_exact(n)) {
+                match other[start..].first_chunk() {
+                    Some(whole) => *column = *whole,
+                    None => column[..n - start].copy_from_slice(&other[start..]),
+                }
             }
-            for (i, row) in block.zip(rows.chunks_exact_mut(stride)) {
-                row.iter_mut().zip(&cells[i * n..][..n]).for_each(|(cell, won)| *cell = won - *cell);
-                if !visit(i, &row[..n]) {
+            for (at, own) in cells[start * n..].chunks_exact(n).take(BLOCK).enumerate() {
+                row.iter_mut()
+                    .zip(own)
+                    .zip(&columns)
+                    .for_each(|((cell, won), lost)| *cell = won - lost[at % BLOCK]);
+                if !visit(start + at, &row) {
                     return;
                 }
             }

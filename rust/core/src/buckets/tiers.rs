@@ -4,8 +4,8 @@ use super::costs::{Costs, Levels};
 use super::fixings::Fixings;
 use super::search::{self, Problem};
 use super::{Plan, Solution, local, strict, subsets};
+use crate::components::{self, Keep};
 use crate::control::Control;
-use crate::kemeny::components::{self, Keep};
 use crate::margins::Margins;
 
 /// Up to this size, dynamic programming is faster than the relaxation.

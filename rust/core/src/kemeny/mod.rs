@@ -2,7 +2,6 @@
 
 pub mod ball;
 pub mod batch;
-pub mod components;
 mod dense;
 mod feasible;
 pub mod local;

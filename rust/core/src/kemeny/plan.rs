@@ -3,7 +3,7 @@
 use super::part::Part;
 use super::sparse::reduce::{self, END, Removal};
 use super::sparse::split;
-use super::{Options, components, subsets, twins, windows};
+use super::{Options, subsets, twins, windows};
 use crate::control::Control;
 use crate::graph::Graph;
 use crate::margins::{Margins, Source};
@@ -117,7 +117,7 @@ impl<'a> Planner<'a> {
 
     pub fn of_matrix(&mut self, margins: &impl Source, names: &[u32]) -> Plan {
         let mut pieces = Vec::new();
-        for items in components::split(margins, components::Keep::One) {
+        for items in margins.components() {
             let (n, own_names) = (items.len(), || names_of(&items, names));
             let plan = if n == 1 {
                 Plan::Known(Order::default())

@@ -1,10 +1,14 @@
 //! The consensus of a matrix of wins.
 
-use super::{Meeting, by_strength, rename, settle};
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use super::{Meeting, by_strength, rename};
 use crate::control::Control;
 use crate::kemeny::{self, Options, Solution};
 use crate::margins::{self, Margins, Source, Wins};
 use crate::order::Order;
+use crate::simd;
 use crate::tuning::{MOST_FITTED, MOST_SETTLED};
 use crate::units::NOISE_SHARE;
 
@@ -24,10 +28,15 @@ pub enum Draws<'a> {
 fn of_wins(wins: &Wins, draws: Draws, by_label: &Order) -> Order {
     let &Wins { cells, n } = wins;
     let (mut won, mut lost) = (Vec::with_capacity(n), vec![0; n]);
-    for row in cells.chunks_exact(n) {
-        won.push(row.iter().sum::<i64>());
-        lost.iter_mut().zip(row).for_each(|(sum, count)| *sum += count);
-    }
+    simd::dispatch(
+        #[inline(always)]
+        || {
+            for row in cells.chunks_exact(n) {
+                won.push(row.iter().sum::<i64>());
+                lost.iter_mut().zip(row).for_each(|(sum, count)| *sum += count);
+            }
+        },
+    );
     let met = Vec::from_iter((0..n).map(|i| {
         let tied = if let Draws::Table(ties) = draws { ties[i * n..][..n].iter().sum() } else { 0.0 };
         (won[i] + lost[i]) as f64 + tied
@@ -39,7 +48,7 @@ fn of_wins(wins: &Wins, draws: Draws, by_label: &Order) -> Order {
             |&item: &u32| Some(item as usize).filter(|&i| balanced || met[i] > 0.0).map(|i| won[i] - lost[i]);
         Order::by_score(&Vec::from_iter(by_label.iter().map(net)))
     } else {
-        let mut meetings = Vec::new();
+        let mut meetings = Vec::with_capacity(n * n / 2);
         for (a, &i) in by_label.iter().enumerate() {
             for (b, &j) in by_label.iter().enumerate().skip(a + 1) {
                 let (cell, mirror) = (i as usize * n + j as usize, j as usize * n + i as usize);
@@ -82,37 +91,47 @@ impl Source for Renumbered<'_> {
         });
     }
 
+    /// Which items share a component does not depend on their numbers, so this needs no renumbered rows.
+    fn components(&self) -> Vec<Vec<u32>> {
+        let (ranks, mut groups) = (self.items.ranks(), self.wins.components());
+        for group in &mut groups {
+            group.iter_mut().for_each(|item| *item = ranks[*item as usize]);
+            group.sort_unstable();
+        }
+        groups
+    }
+
     fn select(&self, items: &[u32]) -> Margins {
         self.wins.select(&Vec::from_iter(items.iter().map(|&item| self.items[item as usize])))
     }
 }
 
-/// `settle` on a table of margins. An order whose neighbours are all kept comparisons leaves no choice.
-fn settle_table(margins: &Renumbered, order: Order) -> Order {
-    if order.windows(2).all(|pair| margins.margin(pair[0], pair[1]) > 0) {
-        return order;
-    }
-    let (n, ranks) = (order.len(), order.ranks());
-    // One bit for each kept comparison, so that the table is read once.
-    let (words, mut bits) = (n.div_ceil(64), vec![0_u64; n * n.div_ceil(64)]);
-    let stored = order.of(margins.items);
-    let places = Order(stored.clone()).ranks();
-    margins.wins.scan(|item, row| {
-        let place = places[item] as usize;
-        for (later, &other) in stored.iter().enumerate().skip(place + 1) {
-            bits[place * words + later / 64] |= u64::from(row[other as usize] > 0) << (later % 64);
-        }
-        true
-    });
-    settle(&order, |item, visit| {
-        for (index, &word) in bits[ranks[item as usize] as usize * words..][..words].iter().enumerate() {
-            let mut rest = word;
-            while rest != 0 {
-                visit(order[index * 64 + rest.trailing_zeros() as usize]);
-                rest &= rest - 1;
+/// `settle` on a table of margins. Each item waits for one earlier item that beats it, the latest, and then looks
+/// for the next. That reads little beyond the pairs that are near each other.
+fn settle_table(margins: &Renumbered, order: &Order) -> Order {
+    let n = order.len();
+    let (mut unchecked, mut placed, mut first) = (Vec::from_iter(0..n), vec![false; n], 0);
+    // Linked lists of places: those that wait for each place, and those that must look again.
+    let (mut waiting, mut next, mut woken) = (vec![n; n], Vec::from_iter(1..=n), 0);
+    let (mut free, mut settled) = (BinaryHeap::new(), Vec::with_capacity(n));
+    loop {
+        while woken < n {
+            let place = woken;
+            woken = next[place];
+            let blocks =
+                |&earlier: &usize| !placed[earlier] && margins.margin(order[earlier], order[place]) > 0;
+            match (first..unchecked[place]).rev().find(blocks) {
+                Some(earlier) => {
+                    (unchecked[place], next[place], waiting[earlier]) = (earlier, waiting[earlier], place)
+                }
+                None => free.push(Reverse((order[place], place))),
             }
         }
-    })
+        let Some(Reverse((item, place))) = free.pop() else { return Order(settled) };
+        settled.push(item);
+        (placed[place], woken) = (true, waiting[place]);
+        first += placed[first..].iter().take_while(|&&placed| placed).count();
+    }
 }
 
 /// Whether an optimum with this excess is the only one, if one look tells: it is not if an item can move at no
@@ -150,7 +169,7 @@ pub fn solve(
     };
     let late = items.len() > MOST_SETTLED && best.excess - best.bound > options.tolerance;
     if radius.is_none() && !late && options.center.as_ref() != Some(&best.order) {
-        let settled = settle_table(&margins, best.order.clone());
+        let settled = settle_table(&margins, &best.order);
         if best.excess > best.bound && settled != best.order {
             let cost = |order: &Order| margins::cost(wins.cells, &Order(order.of(&items)));
             best.excess -= cost(&best.order) - cost(&settled);

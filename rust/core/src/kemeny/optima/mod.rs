@@ -8,7 +8,7 @@ mod listing;
 mod oracle;
 mod plateau;
 
-use super::components::{self, Keep};
+use crate::components::{self, Keep};
 use crate::control::Control;
 use crate::margins::Margins;
 use crate::order::Order;
