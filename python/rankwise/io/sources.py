@@ -70,7 +70,8 @@ class Source:
                     Option("encoding", "cp1252"),
                 ) from None
             if part is self.head:
-                text = text.removeprefix("\ufeff")
+                # The bytes are as large as the text, and of no more use.
+                text, self.head = text.removeprefix("\ufeff"), b""
                 if not named and not decoder.encoding.startswith("UTF"):
                     self._tally.notes.append(
                         f"read as {decoder.encoding}; if names look wrong, name the encoding"

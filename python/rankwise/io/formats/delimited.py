@@ -34,7 +34,9 @@ def split(text: str, separator: str, before: int = 0) -> tuple[Table, str]:
     """The complete rows of the text, and what is left."""
     texts, codes, width, sizes, lines, rest = formats.split_cells(text, ord(separator), before, Job(1))
     cells = Cells(texts, points_group=separator == ";")
-    return Table(cells, codes.reshape(len(sizes), width), lines + np.int64(before), "line", sizes), rest
+    return Table(
+        cells, codes.reshape(len(sizes), width), lines + np.int64(before) if before else lines, "line", sizes
+    ), rest
 
 
 def _inside_orders(mark: str, sample: str) -> bool:
