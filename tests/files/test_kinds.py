@@ -156,6 +156,7 @@ def test_what_would_be_misread_is_refused(file, text, options, message):
 
 def test_a_comma_in_a_name_does_not_split_a_line_of_orders(file):
     assert rw.read(file("Ann > Lee, Bo > Cy\nCy > Lee, Bo > Ann\n")).items == ("Ann", "Cy", "Lee, Bo")
+    assert rw.read(file("a > b,c > d\n1,2\n")).items == ("a > b", "c > d")
 
 
 def test_voters_have_names_and_weights_by_name(file):

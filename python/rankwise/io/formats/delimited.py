@@ -50,6 +50,8 @@ def _inside_orders(mark: str, sample: str) -> bool:
         or '"' in sample
     ):
         return False
+    if any(mark in line and not re.search(r"[^\W\d]", line) for line in lines):
+        return False
     return any(mark not in line for line in orders) or any(
         line.find(">") < line.find(mark) < line.rfind(">") for line in orders
     )
