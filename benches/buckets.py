@@ -20,7 +20,11 @@ from rankwise import buckets
 
 def row(work: str, own: float, peer: str = "", other: float | None = None, proved: bool = True) -> None:
     more = "" if proved else "over "
-    ratio = ("", "") if other is None else (more + duration(other), f"{more}{other / own:,.0f}x")
+    ratio = (
+        ("", "")
+        if other is None
+        else (more + duration(other), f"{more}{other / own:,.{int(other < 10 * own)}f}x")
+    )
     print(f"| {work} | {duration(own)} | {peer} | {ratio[0]} | {ratio[1]} |", flush=True)
 
 
@@ -94,6 +98,14 @@ def sixteen_items(full: bool) -> None:
         row(
             f"`best`, 16 items of pure noise, slowest of {name} (target 1 s)", max(r.seconds for r in results)
         )
+
+
+def two_threads(full: bool) -> None:
+    for n_voters, shape in [(101, (10,) * 4), (7, (4,) * 10), (101, (8,) * 5)][: 3 if full else 2]:
+        votes = generated(n_voters, sum(shape), 1000)
+        one, two = (buckets.best(votes, shape=shape, n_jobs=jobs, time_limit=20) for jobs in (1, 2))
+        require(not one.optimal or one.order == two.order, "the threads changed the answer")
+        row(f"`best` on two threads, {len(shape)} x {shape[0]} items", two.seconds, "one thread", one.seconds)
 
 
 def against_highs(full: bool) -> None:
@@ -173,6 +185,7 @@ def main() -> None:
     full = parser.parse_args().full
     print("| work | rankwise | peer | peer's time | ratio |\n|---|---|---|---|---|")
     sixteen_items(full)
+    two_threads(full)
     against_highs(full)
     all_preflib()
     against_corankco(full)

@@ -1,6 +1,6 @@
 """The Kemeny solver alone: counted work, generated suites, threads, memory, certificates and the ball.
 
-Usage: python benches/kemeny.py {work,generated,threads,memory,certificates,ball} ...
+Usage: python benches/kemeny.py {work,generated,threads,memory,certificates,ball,large} ...
 """
 
 import argparse
@@ -77,12 +77,22 @@ def threads():
 
 
 def memory():
-    """The peak memory of a search that cannot finish, for growing time limits."""
+    """The gap and the peak memory of a search that cannot finish, for growing time limits."""
     pairs = noise(70, 0)
     for limit in (15, 60):
-        nodes = rw.kemeny(pairs, time_limit=limit, n_jobs=2).effort.nodes
+        best = rw.kemeny(pairs, time_limit=limit, n_jobs=2)
         peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-        print(f"| {limit} s | {nodes:,} nodes | {peak:.0f} MB |", flush=True)
+        print(
+            f"| {limit} s | {best.effort.nodes:,} nodes | bound {best.lower_bound:,} | {peak:.0f} MB |",
+            flush=True,
+        )
+
+
+def large():
+    """The time and the peak memory of the largest table, under a time limit."""
+    best = rw.kemeny(rw.Rankings.from_ranks(np.random.default_rng(0).random((5, 20_000))), time_limit=10)
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    print(f"| 20,000 items, limit 10 s | {duration(best.seconds)} | gap {best.gap:.1%} | {peak:,.0f} MB |")
 
 
 def certificates():
@@ -120,7 +130,7 @@ def ball():
 
 if __name__ == "__main__":
     # `memory` reads the peak of the whole process, so it goes first.
-    parts = {part.__name__: part for part in (memory, work, generated, threads, certificates, ball)}
+    parts = {part.__name__: part for part in (memory, work, generated, threads, certificates, ball, large)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="+", choices=parts)
     for name in sorted(parser.parse_args().parts, key=list(parts).index):

@@ -93,3 +93,12 @@ def test_the_graphs_of_other_libraries(make, names):
 def test_bad_graphs_are_refused(graph, weight, reason):
     with pytest.raises((TypeError, ValueError), match=reason):
         rw.feedback_arcs(graph, weight=weight)
+
+
+def test_a_heavy_chain_with_many_light_arcs_back_is_reduced_without_moving_them_all_each_time():
+    n, random = 30_000, np.random.default_rng(0)
+    back = np.column_stack([np.full(n - 2, n - 1), np.arange(n - 2)])
+    arcs = np.concatenate([np.column_stack([np.arange(n - 1), np.arange(1, n)]), back])
+    weights = np.concatenate([np.full(n - 1, 10 * n), np.ones(n - 2, dtype=int)])
+    for names in (np.arange(n), np.arange(n)[::-1], random.permutation(n)):
+        assert rw.feedback_arcs(names[arcs], weight=weights).cost == n - 2

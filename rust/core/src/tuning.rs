@@ -209,6 +209,8 @@ pub const WIDTHS: [usize; 5] = [16, 32, 64, 128, 256];
 pub const DENSE_SHARE: f64 = 0.3;
 /// How often a graph is reduced or split again. Each time costs a pass, and the first few do nearly all.
 pub const MOST_SPLITS: usize = 16;
+/// Once reductions have made this many times the arcs, items merge only into larger ones: more reduces further.
+pub const FREE_MERGES: usize = 4;
 /// What setting up a dense search takes per cell of the margins, at the least. A component with less time left
 /// than that is searched in windows of so many items: wider ones bound better, and start later.
 pub const SETUP_SECONDS: f64 = 4e-8;

@@ -125,6 +125,18 @@ fn a_search_short_of_memory_or_with_margins_beyond_the_lanes_is_exact() {
     assert!(branched[0] > 0 && branched[1] > 0);
 }
 
+#[test]
+fn the_bound_keeps_rising_after_memory_is_full() {
+    let (control, rng) = (Control::new(1, None, None), &mut random::stream(0, 0));
+    let mut search = search(noise(60, rng, |rng| rng.i64(0..1000)), None, Goal::default());
+    search.queue.room = 10_000;
+    let bounds = [40, 100, 300].map(|epochs| {
+        (0..epochs).for_each(|_| search.epoch(&control));
+        search.bound()
+    });
+    assert!(bounds[0] < bounds[1] && bounds[1] < bounds[2] && !search.is_done(), "{bounds:?}");
+}
+
 fn orders(n: u32) -> Vec<Order> {
     let longer = |orders: Vec<Vec<u32>>, item: u32| {
         let places =

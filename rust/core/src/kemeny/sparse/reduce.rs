@@ -6,6 +6,7 @@
 use foldhash::HashMap;
 
 use crate::graph::{Arc, Graph};
+use crate::tuning::FREE_MERGES;
 
 /// Stands for the place before the first item and after the last.
 pub const END: u32 = u32::MAX;
@@ -129,6 +130,12 @@ pub fn reduce(graph: &Graph) -> Option<Reduced> {
     while let Some(item) = pending.pop() {
         let Some(removal) = rest.removal(item).filter(|_| stays[item as usize]) else { continue };
         let (anchor, mut arc) = (removal.anchor, rest.first[item as usize]);
+        // Along a chain, one item's arcs could be handed on again and again. From the smaller to the larger,
+        // each is handed on only a few times.
+        let degree = |item: u32| rest.sides[item as usize][0].count + rest.sides[item as usize][1].count;
+        if rest.arcs.len() > FREE_MERGES * m && anchor != END && degree(item) > degree(anchor) {
+            continue;
+        }
         while arc != NONE {
             let leaves = rest.arcs[arc as usize].tail == item;
             if let Some(old) = rest.take(arc) {
