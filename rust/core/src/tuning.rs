@@ -154,10 +154,12 @@ pub const FIRST_SCALE: f64 = 0.4;
 /// From this many items on, nodes are so dear that the root does better to go on cutting.
 pub const LONG_LIST: usize = 600;
 pub const COLD_LONG: Schedule = Schedule {
-    window: 30,
-    stall: 0.01,
+    steps: 3,
+    window: 40,
+    stall: 0.005,
     cut_every: 1,
-    most_rounds: 5000,
+    most_rounds: 10_000,
+    fractional: 0.13,
     patience: 4,
     balance: Some(1.8),
     ..COLD
