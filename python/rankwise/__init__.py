@@ -9,14 +9,27 @@ from rankwise._results import Interrupted
 from rankwise.consensus.bound import DistanceBound, ball_size, distance_bound
 from rankwise.consensus.kemeny import kemeny
 from rankwise.consensus.result import Consensus
+from rankwise.constraints import Infeasible
 from rankwise.data.pairwise import Pairwise
 from rankwise.data.rankings import Rankings
 
 if TYPE_CHECKING:
-    from rankwise import buckets, datasets, distances, embeddings, io, models, report, rules, stats
+    from rankwise import (
+        buckets,
+        constraints,
+        datasets,
+        distances,
+        embeddings,
+        io,
+        models,
+        report,
+        rules,
+        stats,
+    )
     from rankwise import learn as learn
     from rankwise import plot as plot
     from rankwise.consensus.certificate import Certificate, verify
+    from rankwise.consensus.explain import Explanation, explain
     from rankwise.consensus.feedback import FeedbackArcs, feedback_arcs
     from rankwise.consensus.optima import Optima, kemeny_all
     from rankwise.io import read, write
@@ -28,7 +41,9 @@ __all__ = [
     "Certificate",
     "Consensus",
     "DistanceBound",
+    "Explanation",
     "FeedbackArcs",
+    "Infeasible",
     "InputError",
     "Interrupted",
     "Optima",
@@ -40,10 +55,12 @@ __all__ = [
     "ball_size",
     "buckets",
     "compare",
+    "constraints",
     "datasets",
     "distance_bound",
     "distances",
     "embeddings",
+    "explain",
     "feedback_arcs",
     "io",
     "kemeny",
@@ -73,6 +90,9 @@ __getattr__, __dir__ = lazy_names(
         "distances": "rankwise.distances",
         "embeddings": "rankwise.embeddings",
         "feedback_arcs": "rankwise.consensus.feedback",
+        "constraints": "rankwise.constraints",
+        "explain": "rankwise.consensus.explain",
+        "Explanation": "rankwise.consensus.explain",
         "io": "rankwise.io",
         "kemeny_all": "rankwise.consensus.optima",
         "learn": "rankwise.learn",

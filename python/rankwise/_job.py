@@ -69,6 +69,10 @@ class Run:
     def elapsed(self) -> float:
         return time.perf_counter() - self.start
 
+    def stop(self) -> None:
+        """Leave no more time: what follows gives only its first answer."""
+        self._limit = 0.0
+
     def left(self, share: float = 1.0) -> float | None:
         """A share of the time that is left, as a ``time_limit``."""
         return None if self._limit == math.inf else max(self._limit - self.elapsed, 0) * share

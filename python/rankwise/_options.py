@@ -66,3 +66,9 @@ def optional_module(name: str, extra: str | None = None) -> ModuleType:
         raise ModuleNotFoundError(
             f"this feature needs {error.name}, which {cure}", name=error.name
         ) from error
+
+
+def check_confidence(confidence: float) -> float:
+    if real(confidence, "confidence", most=1) == 0:
+        raise InputError(Option("confidence", bare=True), " must be above 0; 0.95 gives 95% intervals")
+    return float(confidence)

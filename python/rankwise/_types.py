@@ -23,3 +23,4 @@ RandomState: TypeAlias = "int | np.random.Generator | np.random.RandomState | No
 Ints: TypeAlias = NDArray[np.int64]
 Floats: TypeAlias = NDArray[np.float64]
 Array: TypeAlias = NDArray[Any]
+Resample: TypeAlias = Literal["voters", "ballots", "comparisons"]

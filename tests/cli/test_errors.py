@@ -56,7 +56,7 @@ def test_help_has_examples(command, name):
         ("consensus votes.csv --n-jobs 0", 1, "--n-jobs must"),
         ("consensus votes.csv --random-state -1", 1, "--random-state must"),
         ("consensus votes.csv --radius 1", 1, "--radius needs --center"),
-        ("consensus votes.csv --center tea,milk", 1, "--center leaves out 'coffee'"),
+        ("consensus votes.csv --center tea,mlik", 1, "'mlik'"),
         ("consensus votes.csv --center nothing", 1, "--center takes"),
         ("consensus votes.csv --method best", 1, "--method must be one of"),
         ("consensus battles.csv --method plurality", 1, "needs the ballots"),

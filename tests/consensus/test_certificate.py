@@ -122,7 +122,9 @@ def test_no_multipliers_prove_more_than_the_truth(seed):
     paths = [[rim[k - 2], rim[k - 1], rim[k]][:: random.choice([1, -1])] for k in range(len(rim))]
     cycles = [[*random.permutation(5)[:3].tolist(), int(random.integers(4))] for _ in range(2)]
     leaf = {"denominator": 2, "cycles": cycles, "cuts": [{"weight": int(random.integers(5)), "paths": paths}]}
-    assert checker.leaf_bound(costs.astype(object), np.zeros((5, 5), bool), leaf) <= all_costs(costs.T).min()
+    assert (
+        checker.leaf_bound(costs.astype(object), np.zeros((5, 5), bool), leaf, []) <= all_costs(costs.T).min()
+    )
     factors, limit = checker.halved_cut(paths, 5)
     ranks = all_orders(5)
     assert np.max(sum(factor * (ranks[:, a] < ranks[:, b]) for (a, b), factor in factors.items())) <= limit

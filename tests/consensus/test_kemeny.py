@@ -186,7 +186,7 @@ def test_a_time_limit_returns_an_order_and_a_bound(limit):
         {"time_limit": np.nan},
         {"n_jobs": 0},
         {"radius": 2},
-        {"center": [1]},
+        {"center": [1, 1]},
         {"random_state": -1},
     ],
 )

@@ -8,7 +8,7 @@ from hypothesis import given
 
 import rankwise as rw
 from oracles import ballots, brute_force, profiles, uniform
-from rankwise.consensus.certificate import _checksum
+from rankwise.consensus.certificate import checksum
 
 
 def test_the_stronger_item_goes_first_where_nothing_is_lost():
@@ -53,4 +53,4 @@ def test_a_certificate_must_have_the_scale_of_the_data():
     wins = np.rint(pairs.wins * scale).astype(np.int64)
     document |= {"scale": list(scale.as_integer_ratio()), "order": [1, 0], "cost": int(wins[0, 1])}
     with pytest.raises(ValueError, match="scale is not the one that the data have"):
-        rw.verify(pairs, rw.Certificate(document | {"checksum": _checksum(document)}))
+        rw.verify(pairs, rw.Certificate(document | {"checksum": checksum(document)}))

@@ -12,11 +12,10 @@ import rankwise as rw
 from oracles import SUSHI, ballots, brute_force, profiles, uniform
 from rankwise._job import Job
 from rankwise.consensus import result
-from rankwise.data.pairwise import counts_of
 
 
 def is_unique(pairs, order, seconds):
-    return result.is_unique(counts_of(pairs), list(order), Job(2, seconds))
+    return result.is_unique(pairs, (), list(order), Job(2, seconds))
 
 
 def check_against(data, expected, limits=(0, 1, 3, 50_000)):

@@ -16,6 +16,8 @@ LAYERS = [
     *(
         "data",
         "_results",
+        "_files",
+        "constraints",
         "datasets",
         "distances",
         "embeddings",

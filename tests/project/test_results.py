@@ -32,6 +32,7 @@ ORDERS = {
 RESULTS = {
     **ORDERS,
     "compare": rw.compare,
+    "explain": lambda votes: rw.explain(votes, votes.items[0]),
     "feedback_arcs": lambda votes: rw.feedback_arcs([order[:2] for order in votes.orders]),
     "frontier": rw.buckets.frontier,
     "distance_bound": lambda votes: rw.distance_bound(votes, votes.items),

@@ -41,6 +41,7 @@ _GROUPS = {
     "Certificate.from_json": lambda d: {"text": d.certificate.to_json()},
     "verify": lambda d: {"certificate": d.certificate, "data": d.votes},
     "kemeny kemeny_all compare rank": lambda d: {"data": d.votes},
+    "explain": lambda d: {"data": d.votes, "item": d.order[-1], "place": 2, "time_limit": 5},
     "ball_size": lambda d: {"n_items": d.n_items, "radius": d.n_items},
     "distance_bound stats.risk stats.per_pair_risk": lambda d: {"data": d.votes, "order": d.order},
     "aggregate": lambda d: {"data": d.votes, "method": "borda"},
@@ -144,6 +145,7 @@ _GROUPS = {
     },
     within("plot", "dimension_distortion merge_tree pairwise_heatmap"): lambda d: {"data": d.votes},
     "plot.rank_intervals": lambda d: {"result": rw.stats.bootstrap(d.votes, n_resamples=5)},
+    "plot.place_costs": lambda d: {"result": rw.explain(d.votes, d.order[1], time_limit=5)},
     "plot.ranking_tree": lambda d: {
         "tree": rw.learn.DecisionTreeRanker(max_depth=2).fit(d.features, d.ranks)
     },

@@ -9,6 +9,7 @@ from . import kemeny as kemeny
 from . import models as models
 from . import optima as optima
 from . import rules as rules
+from . import subtrees as subtrees
 from . import trees as trees
 
 __all__ = [
@@ -25,6 +26,7 @@ __all__ = [
     "models",
     "optima",
     "rules",
+    "subtrees",
     "trees",
 ]
 

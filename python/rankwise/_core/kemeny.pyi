@@ -33,7 +33,6 @@ def solve(
     tolerance: int,
     seed: int,
     center: list[int] | None = None,
-    radius: int | None = None,
     first_better: bool = False,
     certify: bool = False,
 ) -> Found: ...

@@ -7,8 +7,9 @@ from typing import Annotated, Any
 from click import UsageError
 
 import rankwise as rw
-from rankwise._options import real
+from rankwise._options import check_confidence, real
 from rankwise._results import so_far
+from rankwise.cli.constraints import Constraints
 from rankwise.cli.declare import Flag
 from rankwise.cli.flags import flag
 from rankwise.cli.lists import numbers, order_of
@@ -18,11 +19,10 @@ from rankwise.cli.reading import Files, Reading, check_targets, only_group
 from rankwise.cli.search import RandomState, Search, answer_groups, search_option
 from rankwise.consensus.optima import COUNTED_OPTIMA, Optima, kemeny_all
 from rankwise.consensus.result import Consensus
+from rankwise.constraints import Constraint
 from rankwise.data.counts import MAX_PAIRWISE_ITEMS
 from rankwise.data.inputs import Data
 from rankwise.data.pairwise import counts_of
-from rankwise.standings.rank import uneven_note
-from rankwise.stats.places import check_confidence
 
 TIME_LIMIT = 60.0
 """Seconds for all groups, unless a limit or a method is given."""
@@ -54,6 +54,10 @@ class Exact:
     ] = None
     certify: Annotated[
         str | None, search_option("Write a proof that `rankwise verify` checks.", metavar="PATH")
+    ] = None
+    checkpoint: Annotated[
+        str | None,
+        search_option("Save the search here every half minute, and resume from here.", metavar="PATH"),
     ] = None
     ties_time_limit: Annotated[
         float | None,
@@ -108,19 +112,34 @@ def _other_optima(
         left = math.inf if search.time_limit is None else max(search.time_limit - best.seconds, 0)
         seconds = min(max(TIES_SECONDS / n_groups, 0.1) + 2 * best.seconds, left)
     options = replace(search, time_limit=seconds).keywords()
-    return so_far(lambda: kemeny_all(data, limit=COUNTED_OPTIMA, consensus=best, **options))
+    return so_far(
+        lambda: kemeny_all(
+            data, constraints=best.constraints, limit=COUNTED_OPTIMA, consensus=best, **options
+        )
+    )
 
 
-def _exact_answer(data: Data, search: Search, exact: Exact, seed: int, n_groups: int) -> Answer:
+def _exact_answer(
+    data: Data, rules: list[Constraint], search: Search, exact: Exact, seed: int, n_groups: int
+) -> Answer:
     center = None if exact.center is None else order_of(exact.center, "--center", data, search.n_jobs, seed)
     certify = exact.certify is not None
     best, raised = so_far(
         lambda: rw.kemeny(
-            data, center=center, radius=exact.radius, certify=certify, random_state=seed, **search.keywords()
+            data,
+            constraints=rules,
+            center=center,
+            radius=exact.radius,
+            certify=certify,
+            checkpoint=exact.checkpoint,
+            random_state=seed,
+            **search.keywords(),
         )
     )
     notes, ties, failure = [], None, None
     if not (counts := counts_of(data.pairwise())).balanced:
+        from rankwise.standings.rank import uneven_note
+
         notes.append(uneven_note(counts))
     if exact.certify is not None and best.certificate is not None:
         failure = save(exact.certify, best.certificate.to_json())
@@ -133,10 +152,18 @@ def _exact_answer(data: Data, search: Search, exact: Exact, seed: int, n_groups:
 
 
 def _default_answer(
-    data: Data, search: Search, exact: Exact, confidence: float, seed: int, n_groups: int
+    data: Data,
+    rules: list[Constraint],
+    search: Search,
+    exact: Exact,
+    confidence: float,
+    seed: int,
+    n_groups: int,
 ) -> Answer:
     found, raised = so_far(
-        lambda: rw.rank(data, confidence=confidence, random_state=seed, **search.keywords())
+        lambda: rw.rank(
+            data, constraints=rules, confidence=confidence, random_state=seed, **search.keywords()
+        )
     )
     ties = None
     if found.optimal and found.consensus is not None and raised is None:
@@ -149,17 +176,17 @@ def _rule_answer(data: Data, search: Search, rule: Rule, method: str, seed: int)
     return rule_answer(rw.aggregate(data, method, **options, **search.keywords(), random_state=seed))
 
 
-def _refuse_unused(rule: Rule, exact: Exact, search: Search) -> None:
-    unused = (
-        vars(rule) if rule.method in (None, "kemeny") else {**vars(exact), "time_limit": search.time_limit}
-    )
+def _refuse_unused(rule: Rule, exact: Exact, search: Search, constraints: Constraints) -> None:
+    others = {**vars(exact), **vars(constraints), "time_limit": search.time_limit}
+    unused = vars(rule) if rule.method in (None, "kemeny") else others
     for name, value in unused.items():
-        if value is not None and name != "method":
+        if value not in (None, ()) and name != "method":
             raise UsageError(f"{flag(name)} does not apply to --method {rule.method or 'kemeny'}")
     if exact.ties_time_limit is not None:
         real(exact.ties_time_limit, "--ties-time-limit")
-    if exact.certify == "-":
-        raise UsageError("--certify takes the name of a file")
+    for name in ("certify", "checkpoint"):
+        if others[name] == "-":
+            raise UsageError(f"{flag(name)} takes the name of a file")
 
 
 def consensus(
@@ -170,6 +197,7 @@ def consensus(
     exact: Exact,
     confidence: Confidence = 0.95,
     random_state: RandomState = 0,
+    constraints: Constraints,
     rule: Rule,
     reading: Reading,
 ) -> int:
@@ -185,18 +213,24 @@ def consensus(
       rankwise consensus scores.csv --higher-is-better --json
       rankwise consensus ballots.csv --unranked last --method borda
       rankwise consensus election.soc --certify proof.json
+      rankwise consensus panel.csv --constraint "at least 4 of region=North in the top 10"
       rankwise consensus runs/ --unranked last --time-limit 60 -o fused.run
     """
-    _refuse_unused(rule, exact, search)
+    _refuse_unused(rule, exact, search, constraints)
     check_confidence(confidence)
-    check_targets([output.path, exact.certify], [*files, *filter(None, [exact.center, rule.start])])
+    check_targets(
+        [output.path, exact.certify, exact.checkpoint],
+        [*files, *constraints.files, *filter(None, [exact.center, rule.start])],
+    )
     loaded = reading.load(files)
-    if exact.certify is not None:
-        only_group(loaded, "--certify")
+    if exact.certify is not None or exact.checkpoint is not None:
+        only_group(loaded, "--checkpoint" if exact.certify is None else "--certify")
     largest = max(data.n_items for data in loaded.groups.values())
     method, n_groups = rule.method, len(loaded.groups)
     # A LOLIB matrix poses a problem of ordering; it is no sample of voters.
-    if (exact.center, exact.radius, exact.certify) != (None,) * 3 or loaded.account.layout == "lolib":
+    if (exact.center, exact.radius, exact.certify, exact.checkpoint) != (
+        None,
+    ) * 4 or loaded.account.layout == "lolib":
         method = method or "kemeny"
     if method is None and search.time_limit is None:
         search = replace(search, time_limit=TIME_LIMIT)
@@ -204,10 +238,11 @@ def consensus(
         tell([f"{largest:,} items may take long to prove; --time-limit or Ctrl-C gives the best so far"])
 
     def solve(data: Data, share: Search) -> Answer:
+        rules = constraints.on(data.items, files)
         if method is None:
-            return _default_answer(data, share, exact, confidence, random_state, n_groups)
+            return _default_answer(data, rules, share, exact, confidence, random_state, n_groups)
         if method == "kemeny":
-            return _exact_answer(data, share, exact, random_state, n_groups)
+            return _exact_answer(data, rules, share, exact, random_state, n_groups)
         return _rule_answer(data, share, rule, method, random_state)
 
     return answer_groups(loaded, solve, search, output, orders=True)

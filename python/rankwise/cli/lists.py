@@ -3,12 +3,13 @@
 import csv
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from click import UsageError
 
 import rankwise as rw
+from rankwise._display import names
 from rankwise._types import Label
 from rankwise.data.inputs import Data
 
@@ -22,14 +23,40 @@ def numbers(text: str, kind: Callable[[str], _Number], name: str) -> list[_Numbe
         raise UsageError(f'{name} takes numbers with commas between, such as 3,2,1, not "{text}"') from None
 
 
-def _names_in(path: str, name: str) -> list[object]:
+def names_of(text: str) -> list[str]:
+    """Names with commas between, and quotes around any that holds one."""
+    return [part.strip() for row in csv.reader(text.splitlines(), skipinitialspace=True) for part in row]
+
+
+def label_of(labels: Sequence[Label], what: str = "an item") -> Callable[[str], Label]:
+    """Finds a label by its name. Quotes, spacing and letter case matter only if they must."""
+
+    def loose(name: object) -> str:
+        return " ".join(str(name).strip("\"'\u201c\u201d ").casefold().split())
+
+    exact = {str(label): label for label in labels}
+
+    def find(name: str) -> Label:
+        if name.strip() in exact:
+            return exact[name.strip()]
+        if len(alike := [label for label in labels if loose(label) == loose(name)]) == 1:
+            return alike[0]
+        from difflib import get_close_matches
+
+        near = alike or get_close_matches(name.strip(), exact) or labels
+        raise ValueError(f'"{name.strip()}" is not {what}; give one such as {names(near)}')
+
+    return find
+
+
+def _names_in(path: str, name: str) -> list[str]:
     import json
 
     try:
         with open(path, encoding="utf-8-sig") as stream:
             text = stream.read()
         if re.match(r'\s*{\s*"', text):
-            return list(json.loads(text)["order"])
+            return list(map(str, json.loads(text)["order"]))
     except (ValueError, KeyError, TypeError, RecursionError):
         raise ValueError(
             f"{path} holds no order; {name} takes UTF-8 text with an item per line, or the output of --json"
@@ -44,12 +71,10 @@ def order_of(text: str, name: str, data: Data, n_jobs: int | None, random_state:
     if text.replace("-", "_") in METHODS:
         return list(rw.aggregate(data, text, n_jobs=n_jobs, random_state=random_state).order)
     if os.path.exists(text):
-        names = _names_in(text, name)
+        listed = _names_in(text, name)
     else:
-        names = [part.strip() for row in csv.reader(text.splitlines(), skipinitialspace=True) for part in row]
-        if len(names) < 2 <= data.n_items:
-            raise ValueError(
-                f'{name} takes a rule, a file or all items with commas between; "{text}" is none'
-            )
+        listed = names_of(text)
+        if len(listed) < 2 <= data.n_items:
+            raise ValueError(f'{name} takes a rule, a file or items with commas between; "{text}" is none')
     labels = {str(label): label for label in data.items}
-    return [labels.get(str(item), str(item)) for item in names]
+    return [labels.get(item, item) for item in listed]

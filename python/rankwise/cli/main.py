@@ -16,6 +16,7 @@ from rankwise.cli.compare import compare
 from rankwise.cli.consensus import consensus
 from rankwise.cli.convert import convert
 from rankwise.cli.declare import Command
+from rankwise.cli.explain import explain
 from rankwise.cli.flags import as_flag, flag
 from rankwise.cli.output import Status, tell
 from rankwise.cli.report import report
@@ -28,6 +29,7 @@ from rankwise.cli.verify import verify
     commands=[
         Command(consensus),
         Command(compare),
+        Command(explain),
         Command(tiers),
         Command(report),
         Command(verify),
@@ -71,6 +73,8 @@ def run(arguments: Sequence[str]) -> int:
         sys.stdout.flush()
     except click.ClickException as error:
         return _fail(f"{' '.join(error.format_message().split()).rstrip('.')} (see --help)", Status.USAGE)
+    except TimeoutError as error:
+        return _fail(str(error), Status.NOT_PROVED)
     except OSError as error:
         place = "" if error.filename is None else f"{os.fsdecode(error.filename)}: "
         return _fail(f"{place}{error.strerror or error}", Status.BAD_INPUT)

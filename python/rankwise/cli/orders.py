@@ -1,14 +1,16 @@
 """Each kind of result that orders the items, as an answer that a command can print."""
 
 import math
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from rankwise.cli.output import Answer
 from rankwise.cli.search import status_of
 from rankwise.consensus.optima import Optima
 from rankwise.consensus.result import Consensus
-from rankwise.rules.result import Aggregate
-from rankwise.standings.result import Standings
+
+if TYPE_CHECKING:
+    from rankwise.rules.result import Aggregate
+    from rankwise.standings.result import Standings
 
 
 def proof_fields(best: Consensus) -> dict[str, Any]:
@@ -35,11 +37,14 @@ def consensus_answer(best: Consensus, ties: Optima | None, interrupted: bool, no
         "places_settled": settled,
         "seconds": best.seconds,
     }
-    lines = [best.verdict, *([] if ties is None else ties.tie_notes()), *notes]
+    if best.constraints:
+        binding = None if best.binding is None else list(map(str, best.binding))
+        fields |= {"constraints": list(map(str, best.constraints)), "price": best.price, "binding": binding}
+    lines = [best.verdict, *([] if ties is None else ties.tie_notes()), *best.rule_notes(), *notes]
     return Answer(table, lines, fields, status_of(best.optimal, interrupted), rows)
 
 
-def standings_answer(found: Standings, ties: Optima | None, interrupted: bool, notes: list[str]) -> Answer:
+def standings_answer(found: "Standings", ties: Optima | None, interrupted: bool, notes: list[str]) -> Answer:
     """What `consensus_answer` gives for an exact order, and the places, the tiers and the evidence."""
     own, blank = found.to_dict(), [None] * len(found.order)
     if found.method == "kemeny" and found.consensus is not None:
@@ -58,10 +63,12 @@ def standings_answer(found: Standings, ties: Optima | None, interrupted: bool, n
         **{name: getattr(found, name) for name in ("confidence", "tiers", "provisional", "no_data")},
         "connected_groups": found.groups,
     }
+    if found.constraints:
+        more["constraints"] = list(map(str, found.constraints))
     return Answer(base.table | own, base.notes, base.fields | more, base.status, (base.rows or {}) | own)
 
 
-def rule_answer(result: Aggregate) -> Answer:
+def rule_answer(result: "Aggregate") -> Answer:
     table = result.to_dict()
     fields = {
         "method": result.method,

@@ -3,14 +3,14 @@
 from typing import Annotated
 
 from rankwise._results import Interrupted
+from rankwise._types import Resample
 from rankwise.cli.consensus import Confidence, Rule
+from rankwise.cli.constraints import Constraints
 from rankwise.cli.declare import Flag
 from rankwise.cli.orders import standings_answer
 from rankwise.cli.output import Output, Status, print_data, save, tell
 from rankwise.cli.reading import Files, Reading, check_targets, only_group
 from rankwise.cli.search import RandomState, Search, status_of
-from rankwise.models.evidence import Resample
-from rankwise.standings.result import Standings
 
 
 def report(
@@ -33,6 +33,7 @@ def report(
     ] = None,
     search: Search,
     random_state: RandomState = 0,
+    constraints: Constraints,
     rule: Rule,
     reading: Reading,
 ) -> int:
@@ -49,10 +50,12 @@ def report(
     """
     from rankwise.report import build_report
     from rankwise.report.build import TIME_LIMIT
+    from rankwise.standings.result import Standings
 
-    check_targets([output], files)
+    check_targets([output], [*files, *constraints.files])
     loaded = reading.load(files)
     options = rule.options(only_group(loaded, "report"), search.n_jobs, random_state)
+    rules = constraints.on(loaded.data.items, files)
     tell(repr(loaded.account).split("\n"))
 
     def print_order(found: Standings, interrupted: bool) -> None:
@@ -65,6 +68,7 @@ def report(
             title=title,
             method=rule.method,
             method_options=options,
+            constraints=rules,
             n_resamples=n_resamples,
             confidence=confidence,
             resample=resample,

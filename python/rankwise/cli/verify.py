@@ -42,13 +42,16 @@ def verify(
         print(loaded.account, flush=True)
     fields: dict[str, Any]
     try:
-        cost = rw.verify(data, rw.Certificate.from_json(content.decode("utf-8-sig")))
-        fields = {"verified": True, "cost": cost}
+        proof = rw.Certificate.from_json(content.decode("utf-8-sig"))
+        cost, rules = rw.verify(data, proof, constraints=proof.constraints), list(map(str, proof.constraints))
+        fields = {"verified": True, "cost": cost} | ({"constraints": rules} if rules else {})
     except ValueError as reason:
         fields = {"verified": False, "reason": str(reason)}
         tell([f"rejected: {reason}"])
     if as_json:
         print(json.dumps({**fields, "read": loaded.account.to_dict()}))
     elif fields["verified"]:
-        print(f"verified: the certificate's order costs {number(cost)}, and no order costs less")
+        which = "that meets its rules " * bool(rules)
+        print(f"verified: the certificate's order costs {number(cost)}, and no order {which}costs less")
+        print(*(f"rule: {rule}\n" for rule in rules), sep="", end="")
     return Status.DONE if fields["verified"] else Status.REJECTED

@@ -4,8 +4,10 @@
 non-negative multiples of them to the cost, and then choosing each pair freely, gives a lower bound.
 """
 
+import math
 from collections import Counter
 from collections.abc import Iterable
+from fractions import Fraction
 from itertools import chain
 from typing import Any
 
@@ -16,6 +18,8 @@ Matrix = NDArray[Any]
 Pair = tuple[int, int]
 Row = tuple[dict[Pair, int], int]
 """The factors of ``x[a, b]`` for ``a < b``, and the limit on their sum."""
+Rule = tuple[Matrix, int, int]
+"""Flags on some ``x[a, b]``, and the least and the most that they may sum to."""
 
 
 def require(holds: object, reason: str) -> None:
@@ -71,7 +75,51 @@ def sparse_row(groups: Any, n: int) -> Row:
     return summed(arcs, limit) if len(groups) == 1 else halved(*summed(arcs, limit))
 
 
-def leaf_bound(costs: Matrix, fixed: Matrix, leaf: Any) -> int:
+def rules_of(constraints: Any, n: int) -> tuple[list[Rule], list[int]]:
+    """A rule for each constraint, then for each line: an extra item with so many others before it."""
+    tops = sorted({whole(one["top"], 1, "top") for one in constraints if one["kind"] == "quota"} - {n})
+
+    def rule(firsts: Any, seconds: Any, least: int, most: int) -> Rule:
+        counted = np.zeros((n + len(tops),) * 2, dtype=bool)
+        counted[np.ix_(firsts, seconds)] = True
+        return counted & ~counted.T, least, most
+
+    rules, everyone = [], list(range(n))
+    for one in constraints:
+        named = one.get("group") or [one[name] for name in ("first", "second", "item") if name in one]
+        require(
+            len({whole(item, 0, "rule's item") for item in named} & {*everyone}) == len(named),
+            "a rule names no item",
+        )
+        if one["kind"] == "before":
+            rules.append(rule(named[1:], named[:1], 0, 0))
+        elif one["kind"] == "within":
+            rules.append(rule(everyone, named, one["best"] - 1, (one["worst"] or n) - 1))
+        elif one["kind"] == "parity":
+            pairs = len(named) * (n - len(named))
+            most = math.floor(pairs * (Fraction(1, 2) + Fraction(repr(one["tolerance"]))))
+            rules.append(rule(named, everyone, pairs - most, most))
+        else:
+            least = max(one["at_least"] or 0, one["top"] - n + len(named))
+            most = min(n if one["at_most"] is None else one["at_most"], one["top"], len(named))
+            require(one["top"] < n or least <= most, "its order breaks a constraint")
+            rules.append(
+                rule(named, [n + tops.index(one["top"])], least, most)
+                if one["top"] < n
+                else rule([], [], 0, 0)
+            )
+    require(
+        all(type(limit) is int for _, *limits in rules for limit in limits), "a rule's limit is not whole"
+    )
+    return rules + [rule(everyone, [n + line], top, top) for line, top in enumerate(tops)], tops
+
+
+def forced(rule: Rule) -> list[Pair]:
+    """The pairs that a rule leaves no choice in."""
+    return [(b, a) for a, b in np.argwhere(rule[0]).tolist()] if rule[2] == 0 else []
+
+
+def leaf_bound(costs: Matrix, fixed: Matrix, leaf: Any, rules: list[Rule]) -> float:
     """A bound on ``sum(costs * x)`` over the orders that have ``a`` before ``b`` wherever ``fixed[a, b]``."""
     denominator = whole(leaf["denominator"], 1, "denominator")
     priced = costs * denominator
@@ -86,6 +134,14 @@ def leaf_bound(costs: Matrix, fixed: Matrix, leaf: Any) -> int:
         for pair, factor in factors.items():
             priced[pair] += weight * factor
         bound -= weight * limit
+    if any(
+        (counted & fixed).sum() > most or (counted & ~fixed.T).sum() < least for counted, least, most in rules
+    ):
+        return math.inf
+    for index, weight in leaf.get("rules", ()):
+        counted, least, most = rules[whole(index, 0, "rule's number")]
+        priced[counted] += weight
+        bound -= weight * (most if whole(abs(weight), 0, "rule's weight") == weight else least)
     free = np.triu(~fixed & ~fixed.T, 1)
     bound += priced[fixed].sum() + np.minimum(priced[free], priced.T[free]).sum()
     return int(-(-bound // denominator))
@@ -104,15 +160,15 @@ def sparse_leaf_bound(margins: dict[Pair, int], fixed: dict[Pair, bool], leaf: A
     return -(-bound // denominator)
 
 
-def dense_leaf_bound(costs: Matrix, branches: list[Pair], leaf: Any) -> int:
+def dense_leaf_bound(costs: Matrix, branches: list[Pair], leaf: Any, rules: list[Rule]) -> float:
     reach = np.eye(len(costs), dtype=bool)
-    for a, b in branches:
-        require(not reach[a, b] and not reach[b, a], "a branch splits a pair that is already fixed")
+    for a, b in [*(pair for rule in rules for pair in forced(rule)), *branches]:
+        require(not reach[b, a], "a branch splits a pair that is already fixed")
         reach |= np.outer(reach[:, a], reach[b])
-    return leaf_bound(costs, reach & ~reach.T, leaf)
+    return leaf_bound(costs, reach & ~reach.T, leaf, rules)
 
 
-def tree_bound(n: int, first: Matrix, second: Matrix, margins: Matrix, tree: Any) -> int:
+def tree_bound(n: int, first: Matrix, second: Matrix, margins: Matrix, tree: Any, rules: list[Rule]) -> float:
     """The least bound over the leaves, on the sum of the margins that an order goes against."""
     unit = int(np.gcd.reduce(margins)) or 1
     margins = np.where(first < second, margins, -margins) // unit
@@ -123,7 +179,7 @@ def tree_bound(n: int, first: Matrix, second: Matrix, margins: Matrix, tree: Any
         costs = np.zeros((n, n), dtype=object)
         costs[first, second], costs[second, first] = np.maximum(-margins, 0), np.maximum(margins, 0)
     waiting: list[list[Pair]] = [[]]
-    bounds = []
+    bounds: list[float] = []
     for node in tree:
         require(waiting, "the tree goes on after its last branch is closed")
         branches = waiting.pop()
@@ -135,7 +191,7 @@ def tree_bound(n: int, first: Matrix, second: Matrix, margins: Matrix, tree: Any
                 sparse_leaf_bound(by_pair, {(min(a, b), max(a, b)): a < b for a, b in branches}, node, n)
             )
         else:
-            bounds.append(dense_leaf_bound(costs, branches, node))
+            bounds.append(dense_leaf_bound(costs, branches, node, rules))
     require(not waiting, "a branch is missing from the tree")
     return unit * min(bounds)
 
@@ -146,14 +202,26 @@ def places(items: Any, n: int, name: str) -> Matrix:
     return np.argsort(items)
 
 
-def cost_and_bound(n: int, pairs: Iterable[Matrix], order: Any, parts: Any) -> tuple[int, int]:
+def cost_and_bound(
+    n: int, pairs: Iterable[Matrix], order: Any, parts: Any, constraints: Any
+) -> tuple[int, int]:
     """The cost of ``order`` and the bound that ``parts`` prove.
 
     ``pairs`` are four columns over the pairs that met: its items and their wins. All wins fit an int64.
     """
     first, second, won, lost = pairs
     rank = places(order, n, "the order")
-    place = places([item for part in parts for item in part["items"]], n, "the parts")
+    rules, tops = rules_of(constraints, n)
+    rank = np.concatenate([rank, np.array(tops) - 0.5])
+    for counted, least, most in rules:
+        require(least <= (counted & (rank[:, None] < rank)).sum() <= most, "its order breaks a constraint")
+    listed = [item for part in parts for item in part["items"]]
+    # A proof may do without the constraints. One that uses them has one part, which holds the lines too.
+    ruled = len(parts) == 1 and len(listed) == len(rank)
+    place = places(listed, len(rank) if ruled else n, "the parts")
+    rules = (
+        [(counted[np.ix_(listed, listed)], least, most) for counted, least, most in rules] if ruled else []
+    )
     starts = np.cumsum([0, *(len(part["items"]) for part in parts)])
     owner = np.searchsorted(starts, place, side="right") - 1
     inside = np.flatnonzero(owner[first] == owner[second])
@@ -165,5 +233,5 @@ def cost_and_bound(n: int, pairs: Iterable[Matrix], order: Any, parts: Any) -> t
         if len(part["items"]) > 1:
             own, start = inside[ends[index] : ends[index + 1]], starts[index]
             arcs = place[first[own]] - start, place[second[own]] - start, won[own] - lost[own]
-            bound += tree_bound(len(part["items"]), *arcs, part["tree"])
+            bound += int(tree_bound(len(part["items"]), *arcs, part["tree"], rules))
     return int(np.where(rank[first] < rank[second], lost, won).sum()), bound

@@ -1,7 +1,7 @@
 """`kemeny`: the order that disagrees least with the voters."""
 
-from collections.abc import Callable
-from functools import partial
+import os
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -9,46 +9,54 @@ from rankwise._core import kemeny as core
 from rankwise._errors import InputError, Option
 from rankwise._job import Job, Run
 from rankwise._options import seed_of, whole
-from rankwise._results import deliver, describe_gap, ended
+from rankwise._results import deliver, ended
 from rankwise._types import OrderLike, RandomState
+from rankwise.consensus import cluster
+from rankwise.consensus.certificate import Certificate
+from rankwise.consensus.checkpoint import Checkpoint
+from rankwise.consensus.limits import as_constraints, ball
 from rankwise.consensus.result import Consensus, Effort, is_unique
-from rankwise.data.counts import Counts, SparseCounts
+from rankwise.consensus.ruled import Problem
+from rankwise.consensus.searcher import Solved
+from rankwise.constraints import Constraint
 from rankwise.data.inputs import Data, as_pairwise
-from rankwise.data.labels import label_order, positions
-from rankwise.data.pairwise import counts_of
-
-WIND_DOWN, WIND_DOWN_ARCS = 1e-8, 1e-7
-"""Seconds per matrix cell, or per listed pair, kept back from a time limit for winding down."""
+from rankwise.data.labels import positions
 
 SETTLED_ITEMS = 16
 """Up to this many items, looking for a second optimum is so quick that every solve does it."""
 
 
-def _progress_line(counts: Counts) -> Callable[[int, int], str]:
-    """The core reports costs above what the minority of each pair makes unavoidable."""
-    value = counts.value
-    return lambda bound, cost: describe_gap(
-        value(counts.unavoidable + bound), value(counts.unavoidable + cost)
-    )
+def _with_new_items(problem: Problem, center: list[int]) -> list[int]:
+    """The centre, with each item that it leaves out put in where it costs least."""
+    order, known = list(center), set(center)
+    for item in (item for item in problem.by_label if item not in known):
+        wins = problem.counts.matrix
+        savings = np.cumsum([0, *(wins[order, item] - wins[item, order])])
+        order.insert(len(order) - int(savings[::-1].argmax()), item)
+    return order
 
 
-def _solver(counts: Counts, *, on_matrix: bool) -> tuple[Callable[..., core.Found], float]:
-    """The core's search for the form in which the counts are stored, and the seconds that it takes to end."""
-    if on_matrix or not isinstance(counts, SparseCounts):
-        return partial(core.solve, counts.matrix, draws=counts.draws), WIND_DOWN * counts.n**2
-    first, second, units = counts.first, counts.second, counts.amounts.units
-    arcs = np.concatenate([first, second]), np.concatenate([second, first]), units.ravel()
-    draws = np.tile(counts.tied * (float(counts.amounts.scale) / 2), 2)
-    return partial(core.solve_arcs, arcs, draws=draws), WIND_DOWN_ARCS * len(first)
+def _price(
+    problem: Problem, found: Solved, raised: BaseException | None
+) -> tuple[int | float | None, tuple[Constraint, ...] | None, BaseException | None]:
+    """What the constraints cost a proved optimum, and which of them bind."""
+    free = problem.unconstrained
+    price = problem.counts.value(max(found.cost - free.cost, 0)) if problem.proved(free) else None
+    try:
+        return price, problem.binding(found), raised
+    except KeyboardInterrupt as stop:
+        return price, None, stop
 
 
 def kemeny(
     data: Data,
     *,
+    constraints: Iterable[Constraint] = (),
     time_limit: float | None = None,
     center: OrderLike | None = None,
     radius: int | None = None,
     certify: bool = False,
+    checkpoint: str | os.PathLike[str] | None = None,
     n_jobs: int | None = None,
     progress: bool | None = None,
     random_state: RandomState = 0,
@@ -61,16 +69,22 @@ def kemeny(
     Parameters
     ----------
     data : Rankings or Pairwise
+    constraints : list, optional
+        Rules from `rankwise.constraints`. The bound and the proof speak of the orders that meet them.
     time_limit : float, optional
         Seconds after which to return the best order so far, with a lower bound.
     center : list or result, optional
-        An order of all the items to start from. It is returned unless another is strictly better.
+        An order to start from. It is returned unless another is strictly better. Items that it leaves out go
+        where they fit best.
     radius : int, optional
-        Allow only orders at most this many adjacent swaps from ``center``.
+        Allow only orders at most this many adjacent swaps from ``center``, counted among its items.
     certify : bool
         Also return a proof that `verify` can check.
+    checkpoint : path, optional
+        A file in which the search saves itself every half minute and when it ends, and from which it resumes.
     n_jobs : int, optional
-        Threads; all cores by default. The answer does not depend on it.
+        Threads; all cores by default. The answer does not depend on it. Inside ``joblib.parallel_config``
+        a long search is shared out over that backend.
     progress : bool, optional
         Show the cost, the bound and the gap. By default only on a terminal, after a second.
     random_state : int
@@ -78,6 +92,10 @@ def kemeny(
 
     Raises
     ------
+    Infeasible
+        If no order meets the constraints.
+    TimeoutError
+        If none that does was found within ``time_limit``.
     Interrupted
         On Ctrl-C. It is a ``KeyboardInterrupt`` whose ``result`` is the best order so far.
 
@@ -96,13 +114,17 @@ def kemeny(
     with Run(n_jobs=n_jobs, time_limit=time_limit, progress=progress) as run:
         if not isinstance(certify, bool | np.bool_):
             raise TypeError(f"certify must be True or False, not {certify!r}")
-        pairs = as_pairwise(data, n_jobs)
-        counts = counts_of(pairs)
-        value, slack = counts.value, counts.slack
-        start = None if center is None else positions(center, pairs.items, "center")
-        common = {"by_label": label_order(pairs.items), "tolerance": slack, "seed": seed_of(random_state)}
+        if certify and checkpoint is not None:
+            raise InputError(
+                "a proof is not saved, so give ", Option("certify"), " or ", Option("checkpoint")
+            )
+        pairs, rules = as_pairwise(data, n_jobs), as_constraints(constraints)
+        problem = Problem(pairs, rules, run, seed_of(random_state))
+        counts, around = problem.counts, None
+        old = None if center is None else positions(center, pairs.items, "center", whole=False)
+        start = None if old is None else _with_new_items(problem, old)
         if radius is not None:
-            if start is None:
+            if old is None:
                 raise InputError(
                     Option("radius"),
                     " needs ",
@@ -110,40 +132,50 @@ def kemeny(
                     ", the order that the swaps are counted from",
                 )
             radius = whole(radius, "radius")
-        solve, reserve = _solver(counts, on_matrix=radius is not None)
-        solve, job = partial(solve, **common), partial(run.job, _progress_line(counts), reserve=reserve)
-        # A ball that holds every order as good as its centre restricts nothing.
-        if start is None or radius is None or radius >= core.distance_bound(counts.matrix, start)[2]:
-            found = overall = solve(job(), center=start, certify=certify)
+            # A ball that holds every order as good as its centre restricts nothing.
+            if rules or old != start or radius < core.distance_bound(counts.matrix, old)[2]:
+                around = ball(counts.n, old, radius)
+        if checkpoint is not None:
+            problem.checkpoint = Checkpoint(checkpoint, pairs, problem.limits + ([around] if around else []))
+        problem.certify = certify
+        problem.workers = 1 if certify or counts.n <= SETTLED_ITEMS else cluster.n_workers()
+        if start is None or around is None:
+            found = overall = problem.best(start)
         else:
-            found = solve(job(), center=start, radius=radius)
-            rest = job() if found.raised is None else Job(1, 0.0)
-            overall = solve(rest, center=found.order, first_better=True, certify=certify)
-    order, cost, raised = found.order, found.cost, found.raised or overall.raised
-    status, certificate, unique = ended(False, "optimal", raised), None, None
-    if cost - overall.bound <= slack and (overall.proof is not None or not certify):
-        status, unique = "optimal", overall.unique if overall.order == order else None
-        if unique is None and counts.n <= SETTLED_ITEMS:
-            unique = is_unique(counts, order, Job(1))
-        if overall.proof is not None:
-            from rankwise.consensus.certificate import Certificate
-
-            certificate = Certificate._issue(pairs, order, cost, overall.proof)
-    elif found is not overall and cost - found.bound <= slack:
-        status = "optimal_in_ball"
+            if (found := problem.under(start, around)).raised is not None:
+                run.stop()
+            problem.checkpoint, problem.workers = None, 1
+            overall = problem.best(found.order, first_better=True)
+        order, cost, raised = found.order, found.cost, found.raised or overall.raised
+        status, certificate, unique = ended(False, "optimal", raised), None, None
+        price: int | float | None = None if rules else 0
+        binding: tuple[Constraint, ...] | None = None if rules else ()
+        if cost - overall.bound <= counts.slack and (overall.proof is not None or not certify):
+            status, unique = "optimal", overall.unique if overall.order == order else None
+            if rules:
+                price, binding, raised = _price(problem, found, raised)
+            if unique is None and counts.n <= SETTLED_ITEMS:
+                unique = is_unique(pairs, rules, order, Job(1))
+            if overall.proof is not None:
+                certificate = Certificate._issue(pairs, rules, order, cost, overall.proof)
+        elif found is not overall and problem.proved(found):
+            status = "optimal_in_ball"
     best = Consensus(
         items=pairs.items,
         order=tuple(map(pairs.items.__getitem__, order)),
-        cost=value(cost),
-        lower_bound=value(overall.bound),
+        cost=counts.value(cost),
+        lower_bound=counts.value(overall.bound),
         status=status,
         radius=radius,
-        lower_bound_in_ball=value(max(found.bound, overall.bound)),
+        lower_bound_in_ball=counts.value(max(found.bound, overall.bound)),
         certificate=certificate,
         effort=Effort(*found.effort),
         seconds=run.elapsed,
         _pairs=pairs,
         _evidently_unique=unique,
         _threads=run.threads,
+        constraints=rules,
+        price=price,
+        binding=binding,
     )
     return deliver(best, raised)

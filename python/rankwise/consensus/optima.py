@@ -1,7 +1,9 @@
 """`kemeny_all`: every optimal order, and the places that they leave open."""
 
+from collections.abc import Iterable
 from dataclasses import field
 from functools import cached_property
+from itertools import islice, product
 from typing import Any
 
 import numpy as np
@@ -13,7 +15,10 @@ from rankwise._options import whole
 from rankwise._results import CUT_SHORT, Search, deliver, ended, result, so_far
 from rankwise._types import Array, Ints, Label, OrderLike
 from rankwise.consensus.kemeny import kemeny
+from rankwise.consensus.limits import as_constraints
 from rankwise.consensus.result import as_consensus
+from rankwise.consensus.ruled import Problem
+from rankwise.constraints import Constraint
 from rankwise.data.counts import check_pair_count
 from rankwise.data.inputs import Data, as_pairwise
 from rankwise.data.labels import frozen, positions
@@ -121,9 +126,35 @@ class Optima(Search[tuple[Label, ...]]):
         return [f"{cost}, proved optimal", *self.tie_notes(), *cut * bool(reason)]
 
 
+def _survey_under(
+    problem: Problem, optimum: list[int], need: int
+) -> tuple[tuple[Array, bool, Any, bool], BaseException | None]:
+    """What the core's survey gives, under constraints: a search for each further optimum and extreme."""
+    orders, places, finished, raised = [optimum], np.argsort(optimum).repeat(2).reshape(-1, 2), False, None
+
+    def widen(order: list[int]) -> None:
+        ranks = np.argsort(order)
+        places[:] = np.column_stack([np.minimum(places[:, 0], ranks), np.maximum(places[:, 1], ranks)])
+
+    try:
+        for order in islice(problem.other_optima(optimum), need - 1):
+            orders.append(order)
+            widen(order)
+        for item, side in product(optimum if len(orders) == need else (), (0, 1)):
+            while further := problem.furthest(item, int(places[item, side]) + 1, optimum, up=side == 0):
+                widen(further)
+        finished = True
+    except TimeoutError:
+        pass
+    except KeyboardInterrupt as stop:
+        raised = stop
+    return (np.array(sorted(orders)), finished, places, finished), raised
+
+
 def kemeny_all(
     data: Data,
     *,
+    constraints: Iterable[Constraint] = (),
     limit: int = 1000,
     consensus: OrderLike | None = None,
     time_limit: float | None = None,
@@ -135,6 +166,8 @@ def kemeny_all(
     Parameters
     ----------
     data : Rankings or Pairwise
+    constraints : list, optional
+        As in `kemeny`. The optima are then those among the orders that meet them.
     limit : int
         The most orders to list. The places and the winners cover the others too.
     consensus : result or list, optional
@@ -159,13 +192,18 @@ def kemeny_all(
         pairs = as_pairwise(data, n_jobs)
         n, counts, raised = pairs.n_items, counts_of(pairs), None
         check_pair_count(n)
+        rules = as_constraints(constraints)
         limit = whole(limit, "limit", most=min(MAX_LIMIT, MAX_CELLS // n))
-        best = None if consensus is None else as_consensus(consensus, pairs)
+        best = None if consensus is None else as_consensus(consensus, pairs, rules)
         if best is None or not best.optimal:
             options: dict[str, Any] = {"center": best, "n_jobs": n_jobs, "progress": progress}
-            best, raised = so_far(lambda: kemeny(pairs, time_limit=run.left(), **options))
+            best, raised = so_far(lambda: kemeny(pairs, constraints=rules, time_limit=run.left(), **options))
         found: tuple[Array, bool, Any, bool] = np.empty(0, int), False, best.ranks.repeat(2) - 1, False
-        if best.optimal and raised is None:
+        if best.optimal and raised is None and rules:
+            found, raised = _survey_under(
+                Problem(pairs, rules, run, 0), positions(best, pairs.items), limit + 1
+            )
+        elif best.optimal and raised is None:
             job = run.job(steps("places settled"))
             found, raised = core.survey(
                 counts.matrix, positions(best, pairs.items), counts.slack, limit + 1, job

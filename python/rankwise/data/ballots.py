@@ -12,6 +12,7 @@ from rankwise._types import Array, Ints, Unranked
 from rankwise.data import storage
 from rankwise.data.amounts import Amounts
 from rankwise.data.counts import Counts, DenseCounts, SparseCounts, check_pair_count, is_sparse
+from rankwise.data.shipping import Shipped
 from rankwise.data.storage import Lists
 
 
@@ -27,7 +28,7 @@ class Profile(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Ballots:
+class Ballots(Shipped):
     """Weighted ballots in either stored form. Each view of them is built on first use."""
 
     stored: Array | Lists

@@ -16,6 +16,7 @@ from rankwise._core import ballots
 from rankwise._types import Array, Floats, Ints
 from rankwise.data.amounts import Amounts, fits, rounded, slack, to_amounts
 from rankwise.data.labels import frozen, ranks_of
+from rankwise.data.shipping import Shipped
 
 MAX_PAIRWISE_ITEMS = 20_000
 """The most items of a matrix of pairs, which then takes 3.2 GB."""
@@ -90,7 +91,7 @@ def _within_limits(wins: Amounts, most: int) -> tuple[Amounts, Array | None]:
 
 
 @dataclass(frozen=True, repr=False, eq=False)
-class Counts(ABC):
+class Counts(Shipped, ABC):
     n: int
     amounts: Amounts
     """The wins as integers, in the stored form. Outside this module only its unit is of use."""

@@ -78,8 +78,8 @@ def order_of(order: Any, name: str) -> list[Label]:
     return as_list(order if isinstance(order, Iterable) else getattr(order, "order", order), name)
 
 
-def positions(order: Any, items: Sequence[Label], name: str = "order") -> list[int]:
-    """The position in ``items`` of each label of an order or a result, which must list every item once."""
+def positions(order: Any, items: Sequence[Label], name: str = "order", *, whole: bool = True) -> list[int]:
+    """The position in ``items`` of each label of an order or a result. If ``whole``, it has all."""
     left = {label: position for position, label in enumerate(items)}
     found = []
     for label in order_of(order, name):
@@ -91,7 +91,7 @@ def positions(order: Any, items: Sequence[Label], name: str = "order") -> list[i
                 Option(name, bare=True), f" lists {label!r}{problem}; list each item once, best first"
             )
         found.append(left.pop(label))
-    if left:
+    if left and whole:
         raise InputError(
             Option(name, bare=True), f" leaves out {next(iter(left))!r}; list each item once, best first"
         )

@@ -14,6 +14,7 @@ from rankwise.data.arrays import frame_of, is_frame, matrix, place
 from rankwise.data.battles import Battles, read_battles
 from rankwise.data.counts import Counts, DenseCounts, Edges, SparseCounts, check_pair_count, mirror
 from rankwise.data.labels import as_list, check_items, frozen, positions
+from rankwise.data.shipping import Shipped
 
 
 def _square(table: Any, name: str, items: Iterable[Label] | None) -> tuple[Array, tuple[Label, ...]]:
@@ -92,7 +93,7 @@ def _add(own: Counts, added: Counts, number: Ints, n: int) -> Counts:
     return SparseCounts.of(n, Edges(pairs // n, pairs % n, *sums))
 
 
-class Pairwise:
+class Pairwise(Shipped):
     """Pairwise counts: all that most methods need to know about the voters.
 
     Parameters

@@ -19,6 +19,7 @@ from rankwise.data.ballots import Ballots
 from rankwise.data.labels import as_list, frozen
 from rankwise.data.named import by_label, voter_names
 from rankwise.data.pairwise import Pairwise, build_pairwise
+from rankwise.data.shipping import Shipped
 from rankwise.data.storage import Lists
 
 CONSTRUCTORS = (
@@ -43,7 +44,7 @@ def check_unranked(unranked: object) -> None:
         raise InputError(Option("unranked", bare=True), f" cannot be {unranked!r}", *unranked_cures())
 
 
-class Rankings:
+class Rankings(Shipped):
     """Ballots over one set of items: full or partial, with or without ties, each with a weight.
 
     Build them with `from_orders`, `from_ranks` or `from_scores`. They never change afterwards.

@@ -11,9 +11,9 @@ has every word that a stage knows, and `options` every option.
 """
 
 from rankwise._errors import InputError
+from rankwise._files import whole_file, write_text
 from rankwise.io.account import Account, Loaded
 from rankwise.io.reading import load, read
-from rankwise.io.saving import whole_file, write_text
 from rankwise.io.writing import csv_text, write
 
 __all__ = ["Account", "InputError", "Loaded", "csv_text", "load", "read", "whole_file", "write", "write_text"]

@@ -11,6 +11,7 @@ import numpy as np
 
 from rankwise._display import Tabular
 from rankwise._errors import Cure, InputError, InputTypeError, Option
+from rankwise._files import FilePath, write_text
 from rankwise._options import one_of
 from rankwise.data.labels import check_items
 from rankwise.data.pairwise import Pairwise
@@ -19,7 +20,6 @@ from rankwise.io import formats, words
 from rankwise.io.formats import delimited, trec
 from rankwise.io.formats.base import Format
 from rankwise.io.reading import read
-from rankwise.io.saving import FilePath, write_text
 from rankwise.io.sources import ending_of
 from rankwise.io.table.spelling import tidy
 

@@ -18,7 +18,6 @@ from rankwise.data.pairwise import Pairwise, battles_of, counts_of, is_independe
 from rankwise.data.rankings import Rankings, ballots_of, has_named_voters
 from rankwise.models import graph, newton
 
-Resample = Literal["voters", "ballots", "comparisons"]
 Unit = Literal["voter", "ballot", "judge", "comparison"]
 
 FEW_VOTERS, FEW_COMPARISONS = 3, 10

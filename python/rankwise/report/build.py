@@ -1,22 +1,22 @@
 """`build_report` and `write_report`: every analysis of the page, within one time limit."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
+from rankwise._files import FilePath, write_text
 from rankwise._job import Run, steps
 from rankwise._options import seed_of, whole
 from rankwise._results import deliver
-from rankwise._types import RandomState
+from rankwise._types import RandomState, Resample
 from rankwise.consensus.optima import COUNTED_OPTIMA, kemeny_all
 from rankwise.consensus.result import as_consensus
+from rankwise.constraints import Constraint
 from rankwise.data.inputs import Data
 from rankwise.data.pairwise import Pairwise
 from rankwise.data.rankings import Rankings
 from rankwise.io.account import Loaded
-from rankwise.io.saving import FilePath, write_text
-from rankwise.models.evidence import Resample
 from rankwise.report.page import Report
 from rankwise.rules.comparison import Comparison, RuleRow, compare
 from rankwise.standings.rank import rank
@@ -62,6 +62,7 @@ def build_report(
     title: str | None = None,
     method: str | None = None,
     method_options: Mapping[str, Any] | None = None,
+    constraints: Iterable[Constraint] = (),
     n_resamples: int = 200,
     confidence: float = 0.95,
     resample: Resample | None = None,
@@ -78,7 +79,7 @@ def build_report(
         At most 5,000 items. With the result of ``load``, the page also says what was read.
     title : str, optional
         By default the name of the file that was loaded.
-    method, method_options, n_resamples, confidence, resample
+    method, method_options, constraints, n_resamples, confidence, resample
         As in `rankwise.rank`.
     time_limit : float or None
         Seconds that the searches share. The page says what was not proved in that time.
@@ -117,6 +118,7 @@ def build_report(
         data,
         method=method,
         method_options=method_options,
+        constraints=constraints,
         confidence=confidence,
         resample=resample,
         n_resamples=n_resamples,
@@ -128,7 +130,12 @@ def build_report(
     try:
         if best.optimal:
             ties = kemeny_all(
-                data, limit=COUNTED_OPTIMA, consensus=best, time_limit=run.left(TIES_SHARE), **options
+                data,
+                constraints=best.constraints,
+                limit=COUNTED_OPTIMA,
+                consensus=best,
+                time_limit=run.left(TIES_SHARE),
+                **options,
             )
         with run:
             rules = _rules(data, best, run, seed)
@@ -145,6 +152,7 @@ def write_report(
     title: str | None = None,
     method: str | None = None,
     method_options: Mapping[str, Any] | None = None,
+    constraints: Iterable[Constraint] = (),
     n_resamples: int = 200,
     confidence: float = 0.95,
     resample: Resample | None = None,
@@ -170,6 +178,7 @@ def write_report(
         title=title,
         method=method,
         method_options=method_options,
+        constraints=constraints,
         n_resamples=n_resamples,
         confidence=confidence,
         resample=resample,

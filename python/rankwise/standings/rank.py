@@ -1,30 +1,34 @@
 """`rank`: the front door."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from itertools import pairwise
 from typing import Any, NamedTuple, cast
 
 import numpy as np
 
 from rankwise._display import count, names
+from rankwise._errors import InputError, Option
 from rankwise._job import Run
-from rankwise._options import seed_of, whole
+from rankwise._options import check_confidence, seed_of, whole
 from rankwise._results import CUT_SHORT, Status, deliver, so_far
-from rankwise._types import Array, Ints, RandomState
+from rankwise._types import Array, Ints, RandomState, Resample
 from rankwise.consensus.kemeny import kemeny
+from rankwise.consensus.limits import all_hold, as_constraints, limits_of
 from rankwise.consensus.result import Consensus
+from rankwise.constraints import Constraint
 from rankwise.data.counts import Counts
 from rankwise.data.inputs import Data, as_data, as_pairwise, split_idle
 from rankwise.data.labels import frozen, label_order, positions, ranks_of
 from rankwise.data.pairwise import Pairwise
 from rankwise.data.rankings import Rankings
-from rankwise.models.evidence import Evidence, Resample, evidence_of
+from rankwise.models.evidence import Evidence, evidence_of
 from rankwise.rules.methods import BY_MAJORITY, aggregate, method_name, no_data_notes, rule_options
 from rankwise.rules.result import Aggregate
+from rankwise.standings import ruled
 from rankwise.standings.result import Labels, Standings
 from rankwise.stats.estimate import filled_wins, strengths
 from rankwise.stats.intervals import INDEPENDENT
-from rankwise.stats.places import Claims, Places, Tests, check_confidence
+from rankwise.stats.places import Claims, Places, Tests
 from rankwise.stats.resampling import bootstrap
 from rankwise.stats.significance import can_reject, majority_tests
 
@@ -57,12 +61,23 @@ def uneven_note(counts: Counts) -> str:
     return f"{_unevenness(counts)}; this order takes the counts as they are, and estimates nothing"
 
 
-def _exact(data: Data, evidence: Evidence, run: Run, options: dict[str, Any]) -> _Found:
+def _among(order: Labels, compared: Data) -> Ints:
+    """An order as positions in the items that have data, without the others."""
+    position = {label: index for index, label in enumerate(compared.items)}
+    return np.array([position[label] for label in order if label in position], dtype=np.int64)
+
+
+def _exact(data: Data, compared: Data, evidence: Evidence, run: Run, options: dict[str, Any]) -> _Found:
     tests = majority_tests(evidence)
     best, raised = so_far(lambda: kemeny(data, time_limit=run.left(), **options))
-    order = np.array(positions(best, best.items)[: evidence.n])
     notes = best.summary() + ([] if evidence.counts.balanced else [uneven_note(evidence.counts)])
-    return _Found(np.searchsorted(np.sort(order), order), tests, best.status, notes, best, raised=raised)
+    return _Found(_among(best.order, compared), tests, best.status, notes, best, raised=raised)
+
+
+def _search_notes(best: Consensus) -> list[str]:
+    if not best.optimal:
+        return [f"the search for the estimate ended at a gap of {best.gap:.3%} ({CUT_SHORT[best.status]})"]
+    return ["a tie was broken: the estimate allows other orders too"] * bool(best.has_rival)
 
 
 def _estimate(data: Data, evidence: Evidence, run: Run, options: dict[str, Any]) -> _Found:
@@ -77,18 +92,19 @@ def _estimate(data: Data, evidence: Evidence, run: Run, options: dict[str, Any])
     filled = Pairwise(filled_wins(evidence, scores), items=data.items)
     best, raised = so_far(lambda: kemeny(filled, time_limit=run.left(), **options))
     notes = [f"an estimate: {cause}, so the missing comparisons were filled in from the others"]
-    if not best.optimal:
-        notes.append(
-            f"the search for the estimate ended at a gap of {best.gap:.3%} ({CUT_SHORT[best.status]})"
-        )
-    elif best.has_rival:
-        notes.append("a tie was broken: the estimate allows other orders too")
+    notes += _search_notes(best)
     order = np.array(positions(best, data.items))
     return _Found(order, tests, "estimated" if best.optimal else best.status, notes, best, raised=raised)
 
 
 def _by_rule(
-    data: Data, evidence: Evidence, run: Run, options: dict[str, Any], method: str, more: dict[str, Any]
+    data: Data,
+    compared: Data,
+    evidence: Evidence,
+    run: Run,
+    options: dict[str, Any],
+    method: str,
+    more: dict[str, Any],
 ) -> _Found:
     status: Status = "complete"
     tests: Tests = Claims.none()
@@ -110,9 +126,35 @@ def _by_rule(
         rule, tests, status = cast(Aggregate, drawn.consensus), drawn.tests, drawn.status
         if status != "complete":
             notes = [f"the places rest on {count(drawn.n_resamples, 'resample')} ({CUT_SHORT[status]})"]
-    order = np.array(positions(rule.order, rule.items))[: evidence.n]
     own = [line for line in rule.summary() if line not in no_data_notes(rule.order[evidence.n :])]
-    return _Found(np.searchsorted(np.sort(order), order), tests, status, own + notes, None, rule, raised)
+    return _Found(_among(rule.order, compared), tests, status, own + notes, None, rule, raised)
+
+
+def _under_rules(
+    found: _Found,
+    free: Labels,
+    provisional: Labels,
+    rules: tuple[Constraint, ...],
+    run: Run,
+    options: dict[str, Any],
+) -> tuple[Labels, _Found]:
+    """The whole order of an estimate that meets the rules, and how it was found."""
+    if all_hold(limits_of(rules, free), np.arange(len(free))):
+        return free, found._replace(notes=found.notes + ruled.rule_notes(None, rules, free))
+    if found.consensus is None:
+        raise ValueError(
+            f"constraints on an estimate take at most {MAX_FILLED_ITEMS:,} items; "
+            "keep fewer, or ask for the method kemeny"
+        )
+    if found.raised is not None:
+        run.stop()
+    filled = ruled.with_idle_last(found.consensus._pairs, free[len(found.order) :])
+    best, raised = so_far(lambda: ruled.estimate_under(filled, rules, free, provisional, run, options))
+    notes = [found.notes[0], *_search_notes(best), *ruled.rule_notes(best, rules, free)]
+    status: Status = "interrupted" if found.raised else "estimated" if best.optimal else best.status
+    return best.order, found._replace(
+        status=status, notes=notes, consensus=best, raised=raised or found.raised
+    )
 
 
 def _established_first(order: Ints, thin: Array, places: Places) -> Ints:
@@ -123,12 +165,16 @@ def _established_first(order: Ints, thin: Array, places: Places) -> Ints:
     return np.insert(np.delete(order, leader), place, order[leader])
 
 
-def _tier_ends(order: Ints, places: Places) -> list[int]:
-    """Where each tier ends, counting from 0 up to the number of items."""
+def _tiers(whole: Labels, idle: Labels, order: Ints, places: Places) -> tuple[Labels, ...]:
+    """Items without data make the last tier, unless a constraint lifts them."""
     ends = [0]
     while ends[-1] < len(order):
         ends.append(int(places.first_beaten[order[ends[-1]]]) - 1)
-    return ends
+    if idle:
+        without = set(idle)
+        reach = [0, *(place for place, label in enumerate(whole, 1) if label not in without)]
+        ends = list(dict.fromkeys([*(reach[end] for end in ends), len(whole)]))
+    return tuple(whole[start:end] for start, end in pairwise(ends))
 
 
 def legend(confidence: float) -> str:
@@ -166,6 +212,7 @@ def rank(
     resample: Resample | None = None,
     n_resamples: int = 200,
     time_limit: float | None = 60,
+    constraints: Iterable[Constraint] = (),
     n_jobs: int | None = None,
     progress: bool | None = None,
     random_state: RandomState = 0,
@@ -190,6 +237,9 @@ def rank(
         For the places of a rule that does not go by majorities.
     time_limit : float or None
         Seconds after which to return the best order so far, with its bound.
+    constraints : list, optional
+        Rules that the order must meet, as in `rankwise.kemeny`. The plausible places still come from the data
+        alone, and are widened to hold each item's place.
     n_jobs, progress, random_state
         As in `rankwise.kemeny`.
 
@@ -213,18 +263,21 @@ def rank(
         raise ValueError(
             f"method_options has {next(iter(own))}, which is for another rule; name it with method="
         )
+    if (rules := as_constraints(constraints)) and method not in (None, "kemeny"):
+        raise InputError(Option("constraints"), f" do not apply to {method}; leave out ", Option("method"))
     compared, kept, idle = split_idle(data := as_data(data))
+    limits_of(rules, data.items)
     as_pairwise(compared, n_jobs)
     evidence = evidence_of(compared, resample)
     if method is None:
         method = "kemeny" if evidence.counts.balanced or not evidence.counts.met.any() else ESTIMATE
     if method == "kemeny":
-        found = _exact(data, evidence, run, options)
+        found = _exact(data, compared, evidence, run, options | {"constraints": rules})
     elif method == ESTIMATE:
         found = _estimate(compared, evidence, run, options)
     else:
         more = {"method_options": own, "resample": resample, "n_resamples": n_resamples}
-        found = _by_rule(data, evidence, run, options, method, more)
+        found = _by_rule(data, compared, evidence, run, options, method, more)
 
     order, places = found.order, found.tests.places(ranks_of(found.order), confidence)
     thin, group = evidence.thin, evidence.groups
@@ -235,18 +288,26 @@ def rank(
     def labels(some: Ints) -> Labels:
         return tuple(map(compared.items.__getitem__, some.tolist()))
 
+    best = found.consensus if method == "kemeny" else None
+    everyone = labels(order) + idle if best is None else best.order
+    if rules and method == ESTIMATE:
+        everyone, found = _under_rules(found, everyone, labels(order[thin[order]]), rules, run, options)
+        places = found.tests.places(ranks_of(order := _among(everyone, compared)), confidence)
+
     sizes = np.bincount(group)
     members = np.split(order[np.argsort(group[order], kind="stable")], np.cumsum(sizes)[:-1])
     ranks = ranks_of(order)
     groups = tuple(map(labels, sorted(members, key=lambda part: (-len(part), ranks[part[0]]))))
-    tiers = [labels(order[start:end]) for start, end in pairwise(_tier_ends(order, places))]
     n, amounts, provisional = data.n_items, evidence.amounts, labels(order[thin[order]])
     low, high, backing = np.ones(n, dtype=np.int64), np.full(n, n), np.zeros(n, dtype=amounts.dtype)
     low[kept], high[kept], backing[kept] = places.low, places.high, amounts
-    counts, best = evidence.counts, found.consensus if method == "kemeny" else None
+    if rules and idle:
+        place = ranks_of(positions(everyone, data.items))
+        low, high = np.minimum(low, place), np.maximum(high, place)
+    counts = evidence.counts
     standings = Standings(
         items=data.items,
-        order=labels(order) + idle,
+        order=everyone,
         cost=counts.value(counts.cost(order.tolist())) if best is None else best.cost,
         lower_bound=counts.value(counts.unavoidable) if best is None else best.lower_bound,
         status=found.status,
@@ -254,13 +315,14 @@ def rank(
         low=frozen(low),
         high=frozen(high),
         confidence=confidence,
-        tiers=(*tiers, *[idle] * bool(idle)),
+        tiers=_tiers(everyone, idle, order, places),
         evidence=frozen(backing),
         evidence_unit="voter" if isinstance(data, Rankings) else "comparison",
         provisional=provisional,
         no_data=idle,
         groups=groups,
         notes=(*found.notes, *_remarks(evidence, confidence, provisional, groups), *no_data_notes(idle)),
+        constraints=rules,
         consensus=found.consensus,
         rule=found.rule,
         seconds=run.elapsed,

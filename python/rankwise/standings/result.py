@@ -8,6 +8,7 @@ import numpy as np
 from rankwise._results import Search, result
 from rankwise._types import Array, Ints, Label
 from rankwise.consensus.result import Consensus
+from rankwise.constraints import Constraint
 from rankwise.rules.result import Aggregate
 
 Labels = tuple[Label, ...]
@@ -38,11 +39,13 @@ class Standings(Search[Labels]):
     provisional: Labels
     """The items with too little evidence to be placed."""
     no_data: Labels
-    """The items that were compared with none. They come last, as a tier of their own."""
+    """The items that were compared with none. Unless constraints lift them, they are the last tier."""
     groups: tuple[Labels, ...]
     """The sets of items that comparisons connect, largest first. Between two of them the order is a guess."""
     notes: tuple[str, ...]
     """How the order was found, and what to bear in mind."""
+    constraints: tuple[Constraint, ...]
+    """The rules that the order meets."""
     consensus: Consensus | None = field(compare=False)
     """The search behind the order: of the counts for ``"kemeny"``, of filled shares for ``"estimate"``."""
     rule: Aggregate | None = field(compare=False)

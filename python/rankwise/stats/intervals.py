@@ -8,6 +8,7 @@ from typing import Any, Self
 import numpy as np
 
 from rankwise._display import count
+from rankwise._options import check_confidence
 from rankwise._results import CUT_SHORT, Ordered, Status, result
 from rankwise._types import Array, Floats, Ints, Label
 from rankwise.consensus.result import Consensus
@@ -15,7 +16,7 @@ from rankwise.data.labels import frozen, ranks_of
 from rankwise.data.rankings import Rankings
 from rankwise.models.evidence import Unit
 from rankwise.rules.result import Aggregate
-from rankwise.stats.places import Tests, check_confidence
+from rankwise.stats.places import Tests
 
 INDEPENDENT = "the comparisons were taken as independent; if judges made several each, name them as voters"
 

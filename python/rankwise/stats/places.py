@@ -9,18 +9,10 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from rankwise._errors import InputError, Option
-from rankwise._options import real
 from rankwise._types import Array, Floats, Ints
 
 REACH_STEP = 1.1
 """The ratio to which errors are rounded up. A smaller one gives narrower intervals, and takes more passes."""
-
-
-def check_confidence(confidence: float) -> float:
-    if real(confidence, "confidence", most=1) == 0:
-        raise InputError(Option("confidence", bare=True), " must be above 0; 0.95 gives 95% intervals")
-    return float(confidence)
 
 
 class Places(NamedTuple):

@@ -10,20 +10,20 @@ import numpy as np
 from rankwise._core import bootstrap as core
 from rankwise._errors import InputTypeError
 from rankwise._job import Job, Run, steps, threads
-from rankwise._options import seed_of, whole
+from rankwise._options import check_confidence, seed_of, whole
 from rankwise._results import deliver, ended, so_far
-from rankwise._types import Array, Floats, Ints, OrderLike, RandomState
+from rankwise._types import Array, Floats, Ints, OrderLike, RandomState, Resample
 from rankwise.consensus.kemeny import kemeny
 from rankwise.consensus.result import Consensus, as_consensus
 from rankwise.data.inputs import Data, as_data, split_idle
 from rankwise.data.labels import frozen, positions, ranks_of
 from rankwise.data.pairwise import Pairwise, counts_of
+from rankwise.data.shipping import aligned
 from rankwise.data.storage import MAX_CELLS
-from rankwise.models.evidence import UNKNOWN_VOTERS, Resample, evidence_of, independence_cure, unit_of
+from rankwise.models.evidence import UNKNOWN_VOTERS, evidence_of, independence_cure, unit_of
 from rankwise.rules.methods import BY_MAJORITY, aggregate, method_name, rule_options
 from rankwise.rules.result import Aggregate
 from rankwise.stats.intervals import Bootstrap
-from rankwise.stats.places import check_confidence
 from rankwise.stats.significance import majority_tests, resampled_tests
 from rankwise.stats.urns import Redraw, Urn, urn_of
 
@@ -90,7 +90,7 @@ def _solve(source: Urn | Redraw, task: _Task) -> _Solved:
     if isinstance(source, Urn):
         seconds = None if task.deadline == math.inf else task.deadline - time.time()
         job = Job(threads(task.threads), seconds, task.show)
-        raised = core.solve_resamples(source, task.indices, task.seed, task.seconds_each, out, job)
+        raised = core.solve_resamples(aligned(source), task.indices, task.seed, task.seconds_each, out, job)
     else:
         try:
             _by_rule(source, task, *out, scores := np.zeros(shape))

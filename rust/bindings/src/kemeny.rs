@@ -47,23 +47,24 @@ struct RowRecord {
 enum StepRecord {
     Branch { branch: [u32; 2] },
     SparseLeaf { denominator: i64, rows: Vec<RowRecord> },
-    Leaf { denominator: i64, cycles: Vec<[i128; 4]>, cuts: Vec<CutRecord> },
+    Leaf { denominator: i64, cycles: Vec<[i128; 4]>, cuts: Vec<CutRecord>, rules: Vec<[i128; 2]> },
 }
 
 #[derive(IntoPyObject)]
-struct PartRecord {
+pub struct PartRecord {
     items: Vec<u32>,
     tree: Vec<StepRecord>,
 }
 
-fn record(part: Part) -> PartRecord {
+pub fn record(part: Part) -> PartRecord {
     let step = |step| match step {
         Step::Branch(branch) => StepRecord::Branch { branch },
         Step::SparseLeaf { denominator, rows } => StepRecord::SparseLeaf {
             denominator,
             rows: rows.into_iter().map(|(groups, weight)| RowRecord { weight, groups }).collect(),
         },
-        Step::Leaf(Leaf { denominator, cycles, cuts }) => StepRecord::Leaf {
+        Step::Leaf(Leaf { denominator, cycles, cuts, rules }) => StepRecord::Leaf {
+            rules,
             denominator,
             cycles: cycles
                 .into_iter()
@@ -106,7 +107,7 @@ enum PyDraws<'py> {
 }
 
 #[pyfunction]
-#[pyo3(signature = (wins, job, *, by_label, draws, tolerance, seed, center=None, radius=None, first_better=false, certify=false))]
+#[pyo3(signature = (wins, job, *, by_label, draws, tolerance, seed, center=None, first_better=false, certify=false))]
 #[allow(clippy::too_many_arguments)]
 fn solve(
     py: Python,
@@ -117,7 +118,6 @@ fn solve(
     tolerance: i64,
     seed: u64,
     center: Option<Vec<u32>>,
-    radius: Option<u64>,
     first_better: bool,
     certify: bool,
 ) -> PyResult<Found> {
@@ -134,7 +134,7 @@ fn solve(
         }
     };
     let outcome = job.run_keeping(py, |control| {
-        let found = table::solve(&Wins { cells: wins, n }, (draws, &by_label), options, radius, control);
+        let found = table::solve(&Wins { cells: wins, n }, (draws, &by_label), options, control);
         (margins::cost(wins, &found.0.order), found)
     });
     Found::new(py, outcome)

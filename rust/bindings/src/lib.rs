@@ -13,6 +13,7 @@ mod kemeny;
 mod models;
 mod optima;
 mod rules;
+mod subtrees;
 mod trees;
 
 use pyo3::prelude::*;
@@ -31,6 +32,7 @@ const SUBMODULES: &[(&str, Register)] = &[
     ("models", models::register),
     ("optima", optima::register),
     ("rules", rules::register),
+    ("subtrees", subtrees::register),
     ("trees", trees::register),
 ];
 

@@ -316,3 +316,22 @@ pub const MOST_SWEEPS: usize = 16;
 /// memory of a second table, and overrun the time limit.
 pub const MOST_FITTED: usize = 4000;
 pub const MOST_SETTLED: usize = 2000;
+
+// Local search under rules
+
+/// A broken rule's first penalty per unit, as a share of the mean margin, and the factor by which it rises. Lower
+/// values find cheaper repairs, in more descents. It gives up after `MOST_RAISES`.
+pub const FIRST_PENALTY: f64 = 0.25;
+pub const PENALTY_RISE: f64 = 1.4;
+pub const MOST_RAISES: usize = 30;
+/// How far a shake moves an item: farther leaves a local optimum more often, and takes longer to mend.
+pub const RULED_REACH: usize = 12;
+/// The work of passing one item, for the cost or for one rule.
+pub const RULED_WORK: u64 = 2;
+/// The crowding cuts added in a round, and the least violation of each, over its norm. More raise the bound sooner,
+/// and slow every sweep.
+pub const CROWDING_CUTS: usize = 16;
+pub const CROWDING_VIOLATION: f64 = 0.03;
+/// The most times that a constraint's step is cut back, if it overshoots by more than half a unit. Two opposite rows
+/// that both overshoot raise each other's multipliers without end.
+pub const CUTBACKS: usize = 12;

@@ -127,7 +127,7 @@ impl Bootstrap<'_> {
         let limit = if control.should_stop() { Some(Duration::ZERO) } else { self.time_each };
         let options = Options { seed: random.u64(..), tolerance, ..Default::default() };
         let own = Control::new(1, limit, Some(&go_on));
-        let (best, _) = table::solve(&Wins { cells: wins, n }, (draws, &shuffled), options, None, &own);
+        let (best, _) = table::solve(&Wins { cells: wins, n }, (draws, &shuffled), options, &own);
         Ok((best.order.ranks(), best.excess - best.bound <= tolerance))
     }
 }

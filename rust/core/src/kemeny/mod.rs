@@ -3,7 +3,7 @@
 pub mod ball;
 pub mod batch;
 mod dense;
-mod feasible;
+pub mod feasible;
 pub mod local;
 pub mod optima;
 mod part;
@@ -12,17 +12,17 @@ mod precedence;
 pub mod proof;
 mod sparse;
 pub mod subsets;
+pub mod tree;
 mod twins;
 mod windows;
 
-use self::feasible::Feasible;
 use self::part::Part;
 use self::plan::{Plan, Planner};
 use crate::control::Control;
 use crate::graph::Graph;
 use crate::margins::{self, Source};
 use crate::order::Order;
-use crate::search::{Effort, Goal};
+use crate::search::Effort;
 use crate::tuning::MOST_SPLITS;
 
 #[derive(Clone, Debug, Default)]
@@ -112,20 +112,4 @@ pub fn solve_graph(graph: &Graph, options: &Options, control: &Control) -> Solut
         options,
         control,
     )
-}
-
-/// The best order at most `radius` swaps from `center`. The bound holds for those orders only.
-pub fn solve_within(
-    margins: &impl Source,
-    center: &Order,
-    radius: u64,
-    options: &Options,
-    control: &Control,
-) -> Solution {
-    let (n, goal) = (center.len(), Goal { slack: options.tolerance, certify: false, seed: options.seed });
-    let options = &Options::default();
-    let mut planner = Planner::new(n, options, control);
-    let ball = Some(Feasible::ball(n, radius));
-    planner.parts.push(Part::within(margins.select(center), &Order::identity(n), center.clone(), ball, goal));
-    finish(Plan::Search(0), planner, None, options, control)
 }

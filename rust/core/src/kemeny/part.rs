@@ -1,6 +1,5 @@
 //! A part of a problem with its own search, whatever its relaxation.
 
-use super::feasible::Feasible;
 use super::{dense, local, proof, sparse};
 use crate::control::Control;
 use crate::graph::Graph;
@@ -42,19 +41,8 @@ impl Part {
     ) -> Part {
         local::improve(&margins, &mut start, control);
         margins.renumber(&start);
-        Part::within(margins, names, start, None, goal)
-    }
-
-    /// `margins` are numbered along `start`, which is feasible.
-    pub fn within(
-        mut margins: Margins,
-        names: &[u32],
-        start: Order,
-        feasible: Option<Feasible>,
-        goal: Goal,
-    ) -> Part {
         let unit = margins.reduce();
-        let tree = Tree::Dense(dense::search(margins, feasible, Goal { slack: goal.slack / unit, ..goal }));
+        let tree = Tree::Dense(dense::search(margins, None, Goal { slack: goal.slack / unit, ..goal }));
         Part { names: start.of(names), start, unit, tree }
     }
 

@@ -16,11 +16,11 @@ impl Precedence {
         Precedence { n, words, after: vec![0; n * words] }
     }
 
-    /// Every item before those numbered more than `reach` above it.
-    pub fn beyond(n: usize, reach: usize) -> Precedence {
+    /// From a relation that is transitive already.
+    pub fn of(n: usize, before: impl Fn(usize, usize) -> bool) -> Precedence {
         let mut fixed = Precedence::new(n);
         for a in 0..n {
-            (a + reach + 1..n).for_each(|b| fixed.after[a * fixed.words + b / 64] |= 1 << (b % 64));
+            (0..n).for_each(|b| fixed.after[a * fixed.words + b / 64] |= u64::from(before(a, b)) << (b % 64));
         }
         fixed
     }

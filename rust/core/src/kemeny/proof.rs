@@ -8,6 +8,8 @@ pub struct Leaf {
     pub cycles: Vec<([u16; 3], i128)>,
     /// Each cut by its paths; see `dense::odd_cycles`.
     pub cuts: Vec<(Vec<[u16; 3]>, i128)>,
+    /// Each rule by its position: a positive multiplier for its upper limit, a negative one for its lower.
+    pub rules: Vec<[i128; 2]>,
 }
 
 #[derive(Clone, Debug)]

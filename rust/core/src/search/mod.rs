@@ -118,6 +118,17 @@ impl<R: Relaxation> Search<R> {
         std::mem::take(&mut self.recorder).finish()
     }
 
+    /// Searches these nodes, each with its decisions and its bound, in place of those that are open.
+    pub fn replace_open(&mut self, nodes: Vec<(Vec<Decision>, i64)>) {
+        let (first, floor) = (self.effort.nodes, self.bound());
+        self.effort.nodes += nodes.len() as u64;
+        self.queue.replace(nodes.into_iter().zip(first..).map(|((decisions, bound), id)| Node {
+            decisions,
+            bound: bound.max(floor),
+            ..Node::new(&self.problem, id, self.goal.seed)
+        }));
+    }
+
     /// Readies two explorers, and returns the work due to each. The first moves to any better incumbent; the
     /// second keeps to its own path.
     fn ready_explorers(&mut self) -> u64 {

@@ -88,6 +88,9 @@ impl<R: Relaxation> Turn<'_, R> {
             active.lp.price(buffers);
             self.iterate(node, &mut active, buffers)
                 .unwrap_or_else(|| self.branch(node, &mut active, buffers))
+        } else if certify {
+            // A checker sees from the decisions alone that they put a constraint out of reach.
+            Fate::Bounded(Some(Leaf { denominator: 1, triangles: Vec::new(), cuts: Vec::new() }))
         } else {
             Fate::Excluded
         };

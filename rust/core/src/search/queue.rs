@@ -29,6 +29,16 @@ impl<R: Relaxation> Queue<R> {
         self.open.push(node);
     }
 
+    pub fn nodes(&self) -> impl Iterator<Item = &Node<R>> {
+        self.open.iter().chain(self.parked.values())
+    }
+
+    /// Drops all nodes, for these, which have no warm start.
+    pub fn replace(&mut self, nodes: impl Iterator<Item = Node<R>>) {
+        self.open.clear();
+        self.parked = nodes.map(|node| ((node.bound, node.id), node)).collect();
+    }
+
     /// `None` if no node is left.
     pub fn bound(&self) -> Option<i64> {
         self.open.iter().chain(self.parked.values().next()).map(|node| node.bound).min()

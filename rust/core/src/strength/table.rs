@@ -152,23 +152,19 @@ fn evidently_unique(margins: &Renumbered, order: &Order, excess: i64, noise: i64
     if free { Some(false) } else { (excess == 0).then_some(true) }
 }
 
-/// `kemeny::solve`, or `kemeny::solve_within` given a radius, and `evidently_unique` of a proved answer.
+/// `kemeny::solve`, and `evidently_unique` of a proved answer.
 pub fn solve(
     wins: &Wins,
     (draws, by_label): (Draws, &Order),
     mut options: Options,
-    radius: Option<u64>,
     control: &Control,
 ) -> (Solution, Option<bool>) {
     let items = of_wins(wins, draws, by_label);
     let margins = Renumbered { wins, items: &items };
     options.center = options.center.map(|center| Order(center.of(&items.ranks())));
-    let mut best = match options.center.as_ref().zip(radius) {
-        Some((center, radius)) => kemeny::solve_within(&margins, center, radius, &options, control),
-        None => kemeny::solve(&margins, &options, control),
-    };
+    let mut best = kemeny::solve(&margins, &options, control);
     let late = items.len() > MOST_SETTLED && best.excess - best.bound > options.tolerance;
-    if radius.is_none() && !late && options.center.as_ref() != Some(&best.order) {
+    if !late && options.center.as_ref() != Some(&best.order) {
         let settled = settle_table(&margins, &best.order);
         if best.excess > best.bound && settled != best.order {
             let cost = |order: &Order| margins::cost(wins.cells, &Order(order.of(&items)));
@@ -176,7 +172,7 @@ pub fn solve(
         }
         best.order = settled;
     }
-    let proved = radius.is_none() && best.excess - best.bound <= options.tolerance;
+    let proved = best.excess - best.bound <= options.tolerance;
     let noise = options.tolerance / NOISE_SHARE;
     let unique = proved.then(|| evidently_unique(&margins, &best.order, best.excess, noise)).flatten();
     rename(&mut best, &items);

@@ -3,6 +3,7 @@
 //! Items are numbered along a good order. For `i < j`, `z_ij` in [0, 1] says that `j` goes first, at cost
 //! `m_ij`. A pair has a variable only if its margin is negative or a row has needed it; all others rest at 0.
 
+mod crowding;
 mod explore;
 mod odd_cycles;
 mod packing;
@@ -52,14 +53,18 @@ pub struct Space {
 
 type Node<'a> = Active<'a, Triangles>;
 
-/// The items must be numbered along a feasible order, the better the faster.
+/// The numbering is the first incumbent: the better it is, the faster the search.
 pub fn search(margins: Margins, feasible: Option<Feasible>, goal: Goal) -> Search<Triangles> {
     let order = Order::identity(margins.n());
     let excess = margins.excess(&order);
     Search::new(Triangles { margins, feasible, ball: None }, (order, excess), goal)
 }
 
-fn pair_named(name: u32) -> [u16; 2] {
+pub fn name_of([i, j]: [u32; 2]) -> u32 {
+    i << u16::BITS | j
+}
+
+pub fn pair_named(name: u32) -> [u16; 2] {
     [(name >> u16::BITS) as u16, name as u16]
 }
 
@@ -75,10 +80,16 @@ pub fn certify(step: search::proof::Step) -> proof::Step {
     };
     let paths =
         |items: &[u32]| items.as_chunks::<3>().0.iter().map(|path| path.map(|item| item as u16)).collect();
+    // A rule's row has two numbers for its origin, and a cut three for each path.
+    let (rules, cuts): (Vec<_>, Vec<_>) = leaf.cuts.iter().partition(|(origin, _)| origin.len() == 2);
     proof::Step::Leaf(proof::Leaf {
         denominator: leaf.denominator,
         cycles: leaf.triangles.iter().map(cycle).collect(),
-        cuts: leaf.cuts.iter().map(|(origin, weight)| (paths(origin), *weight)).collect(),
+        cuts: cuts.iter().map(|(origin, weight)| (paths(origin), *weight)).collect(),
+        rules: rules
+            .iter()
+            .map(|(origin, weight)| [origin[0].into(), i128::from(origin[1] as i32) * weight])
+            .collect(),
     })
 }
 
@@ -109,20 +120,30 @@ impl Node<'_> {
 
     /// Extends the constraints to the new variables. A pair without one has no negative factor, so it rests at 0.
     fn constrain(&mut self) {
-        let Some(Feasible { rows, .. }) = &self.problem.feasible else { return };
+        let Some(Feasible { rows, over_pairs, .. }) = &self.problem.feasible else { return };
         if self.state.constrained == Some(self.lp.z.len()) {
             return;
         }
-        for &[i, j] in rows.iter().flat_map(|row| row.extra.keys()) {
-            self.variable(i.into(), j.into());
+        let (n, first) = (self.problem.margins.n(), self.state.constrained.is_none());
+        for row in rows.iter().filter(|_| first) {
+            for (i, j) in (0..n).flat_map(|j| (0..j).map(move |i| (i, j))) {
+                let factor = row.sign * over_pairs[row.rule].passing(j, i);
+                if factor < 0 || (factor > 0 && row.equal) {
+                    self.variable(i, j);
+                }
+            }
         }
         let mut prices = self.lp.take_constraints().into_iter();
         for row in rows {
-            let terms = (0..).zip(&self.state.pairs).map(|(var, &pair)| (var, row.factor(pair)));
+            let factor = |[i, j]: [u16; 2]| row.sign * over_pairs[row.rule].passing(j.into(), i.into());
+            let terms = (0..).zip(&self.state.pairs).map(|(var, &pair)| (var, factor(pair)));
             let terms: Vec<Term> = terms
                 .filter(|&(var, factor)| factor != 0 && self.lp.fixed[var as usize] != Some(false))
                 .collect();
-            self.lp.push_row(&terms, Kind::AtMost, row.limit, prices.next().unwrap_or(0.0), None);
+            let (kind, price) =
+                (if row.equal { Kind::Equal } else { Kind::AtMost }, prices.next().unwrap_or(0.0));
+            let origin = self.certify.then(|| [row.rule as u32, row.sign as u32].into());
+            self.lp.push_row(&terms, kind, row.limit, price, origin);
         }
         self.state.constrained = Some(self.lp.z.len());
     }
@@ -148,9 +169,9 @@ impl Relaxation for Triangles {
         let mut lp = Program::default();
         for i in 0..n {
             for (j, &margin) in self.margins.row(i).iter().enumerate().skip(i + 1) {
-                if margin < 0 {
+                if margin < 0 || (self.feasible.is_some() && state.fixed.holds(j, i)) {
                     state.push_variable(&mut lp, i, j, margin);
-                    lp.base -= margin;
+                    lp.base -= margin.min(0);
                 }
             }
         }
@@ -179,8 +200,7 @@ impl Relaxation for Triangles {
     }
 
     fn name(node: &Node, var: usize) -> u32 {
-        let [i, j] = node.state.pairs[var].map(u32::from);
-        i << u16::BITS | j
+        name_of(node.state.pairs[var].map(u32::from))
     }
 
     fn fix(node: &mut Node, decisions: &[Decision]) -> bool {
@@ -207,6 +227,7 @@ impl Relaxation for Triangles {
 
     fn separate(node: &mut Node, schedule: &Schedule) {
         node.add_triangles(schedule.least_violation);
+        node.add_crowding_cuts();
         node.constrain();
     }
 
@@ -226,10 +247,12 @@ impl Relaxation for Triangles {
             scores[j as usize] += z;
         }
         let mut order = Order::by_score(&scores);
-        match feasible {
-            Some(feasible) => feasible.improve(margins, &mut order, node.control),
-            None => _ = local::improve(margins, &mut order, node.control),
+        if let Some(feasible) = feasible {
+            let (found, work) = feasible.improve(margins, &order, 0, node.rng, node.control);
+            node.work += work;
+            return found.map_or((order, i64::MAX), |order| (order.clone(), margins.excess(&order)));
         }
+        local::improve(margins, &mut order, node.control);
         node.work += (order.len() * order.len()) as u64;
         let excess = margins.excess(&order);
         (order, excess)
@@ -245,13 +268,13 @@ impl Relaxation for Triangles {
     }
 
     fn notice(&mut self, incumbent: &Order) {
-        if self.ball.as_ref().is_none_or(|ball| ball.0 != *incumbent) {
+        if self.feasible.is_none() && self.ball.as_ref().is_none_or(|ball| ball.0 != *incumbent) {
             self.ball = Some((incumbent.clone(), ball::around(&self.margins, incumbent).radius));
         }
     }
 
     fn explorable(&self) -> Option<usize> {
-        self.feasible.is_none().then_some(self.margins.n())
+        Some(self.margins.n())
     }
 
     fn explore(
@@ -260,7 +283,14 @@ impl Relaxation for Triangles {
         budget: u64,
         control: &Control,
     ) -> Option<Candidate<Self>> {
-        explorer.work += budget;
-        explore::run(&self.margins, &mut explorer.walker, budget, &mut explorer.rng, control)
+        let Explorer { walker, rng, .. } = explorer;
+        let Some(feasible) = &self.feasible else {
+            explorer.work += budget;
+            return explore::run(&self.margins, walker, budget, rng, control);
+        };
+        let (found, work) = feasible.improve(&self.margins, &walker.0, budget, rng, control);
+        explorer.work += work;
+        let found = found.map(|order| (order.clone(), self.margins.excess(&order)));
+        found.filter(|found| found.1 < walker.1).inspect(|found| *walker = found.clone())
     }
 }

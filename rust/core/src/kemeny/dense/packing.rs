@@ -20,7 +20,7 @@ impl Node<'_> {
         // Short spans first, as they have the fewest paths to choose from.
         let mut by_span = vec![Vec::new(); n];
         let mut heaviest = 1;
-        for &[i, k] in &self.state.pairs {
+        for &[i, k] in self.state.pairs.iter().filter(|&&[i, k]| margins.get(i.into(), k.into()) < 0) {
             by_span[usize::from(k - i)].push([i, k]);
             heaviest = heaviest.max(-margins.get(i.into(), k.into()));
         }

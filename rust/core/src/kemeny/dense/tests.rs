@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::*;
-use crate::kemeny::feasible::Row;
+use crate::kemeny::feasible::{NO_KEY, Rule};
 use crate::kemeny::subsets;
+use crate::kemeny::tree::Tree;
 use crate::random::{self, Rng};
 
 fn noise(n: usize, rng: &mut Rng, size: impl Fn(&mut Rng) -> i64) -> Margins {
@@ -61,11 +62,13 @@ fn no_order_violates_a_cut() {
                     let factors = BTreeMap::from_iter(
                         terms.iter().map(|&(var, factor)| (node.state.pairs[var as usize], factor)),
                     );
-                    let row = Row { each: 0, extra: factors, limit };
-                    let worst = subsets::solve(&Margins::from_pairs(9, |i, j| {
-                        -i64::from(row.factor([i as u16, j as u16]))
-                    }));
-                    assert!(row.spare(&worst) >= 0);
+                    let factor =
+                        |i: usize, j: usize| i64::from(*factors.get(&[i as u16, j as u16]).unwrap_or(&0));
+                    let ranks = subsets::solve(&Margins::from_pairs(9, |i, j| -factor(i, j))).ranks();
+                    let pairs = (0..9).flat_map(|j| (0..j).map(move |i| (i, j)));
+                    let sum: i64 =
+                        pairs.filter(|&(i, j)| ranks[i] > ranks[j]).map(|(i, j)| factor(i, j)).sum();
+                    assert!(sum <= limit.into());
                     cuts += 1;
                 }
             },
@@ -147,39 +150,33 @@ fn orders(n: u32) -> Vec<Order> {
 }
 
 #[test]
-fn a_search_under_precedences_and_rows_finds_the_best_feasible_order() {
-    let all = orders(6);
+fn a_search_under_rules_finds_the_best_feasible_order_also_when_it_is_handed_over() {
+    let (all, control) = (orders(6), Control::new(1, None, None));
     for seed in 0..600 {
         let mut rng = random::stream(seed, 0);
         let margins = noise(6, &mut rng, |rng| rng.i64(0..9));
-        let mut pair = || {
-            let j = rng.u16(1..6);
-            ([rng.u16(..j), j], rng.i32(-2..4))
+        let rule = |_| {
+            let keys = Vec::from_iter((0..6).map(|_| [0, 1, 2, NO_KEY][rng.usize(..4)]));
+            let (top, least) = (rng.bool().then(|| rng.usize(1..6)), rng.i64(0..3));
+            Rule { keys, top, least, most: least + rng.i64(0..3) }
         };
-        let mut feasible = Feasible::ball(6, 2 + seed % 13);
-        for _ in 0..seed % 3 {
-            feasible.rows.push(Row {
-                each: 0,
-                extra: (0..8).map(|_| pair()).collect(),
-                limit: seed as i32 % 4,
-            });
-            let [i, j] = pair().0;
-            feasible.fixed.insert(i.into(), j.into(), |_, _| {});
+        let rules = Vec::from_iter((0..=seed % 3).map(rule));
+        let admits =
+            |order: &[u32]| rules.iter().all(|rule| (rule.least..=rule.most).contains(&rule.count(order)));
+        let least = all.iter().filter(|order| admits(order)).map(|order| margins.excess(order)).min();
+        let new = |start: &[u32]| Tree::new(&margins, start, &rules, None, Goal::default(), &control);
+        let Some(mut tree) = new(&Order::identity(6)) else {
+            assert_eq!(least, None);
+            continue;
+        };
+        (0..seed % 5).for_each(|_| tree.epoch(&control));
+        let open = tree.open();
+        tree = new(&tree.best().map_or(Order::identity(6).0, |best| best.0)).unwrap();
+        assert!(tree.restrict(&open));
+        while !tree.is_done() {
+            tree.epoch(&control);
         }
-        let admits = |order: &&Order| {
-            let ranks = order.ranks();
-            let reversed = (0..6)
-                .flat_map(|j| (0..j).map(move |i| [i, j]))
-                .filter(|&[i, j]| ranks[i as usize] > ranks[j as usize]);
-            reversed.clone().all(|[i, j]| !feasible.fixed.holds(i.into(), j.into()))
-                && feasible
-                    .rows
-                    .iter()
-                    .all(|row| reversed.clone().map(|pair| row.factor(pair)).sum::<i32>() <= row.limit)
-        };
-        let allowed = Vec::from_iter(all.iter().filter(admits));
-        let least = allowed.iter().map(|order| margins.excess(order)).min().unwrap();
-        let found = proves(search(margins, Some(feasible), Goal::default()), least).incumbent.0;
-        assert!(allowed.contains(&&found));
+        assert_eq!(tree.best().map(|best| best.1), least, "seed {seed}");
+        assert!(tree.best().is_none_or(|best| admits(&best.0) && tree.bound() == best.1));
     }
 }

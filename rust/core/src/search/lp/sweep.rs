@@ -6,7 +6,7 @@
 use std::ops::{Add, Mul, Sub};
 
 use super::{Kind, Program, Row, Rows, Term, Triangle};
-use crate::tuning::SWEEPS;
+use crate::tuning::{CUTBACKS, SWEEPS};
 
 /// What pricing needs of a number.
 pub trait Linear: Copy + Add<Output = Self> + Sub<Output = Self> {
@@ -73,10 +73,18 @@ impl Real for f64 {
         let inside = |&(var, factor): &Term| {
             f64::from(y[var as usize].clip() == y[var as usize]).times(factor).times(factor)
         };
-        let change = excess / (terms.iter().map(inside).sum::<f64>() + 1.0);
-        let moved = |&(var, factor): &Term| (y[var as usize] - change.times(factor)).clip().times(factor);
-        let left = terms.iter().map(moved).sum::<f64>() - f64::from(row.limit);
-        if left * excess < 0.0 { change * excess / (excess - left) } else { change }
+        let mut change = excess / (terms.iter().map(inside).sum::<f64>() + 1.0);
+        for _ in 0..CUTBACKS {
+            let moved = |&(var, factor): &Term| (y[var as usize] - change.times(factor)).clip().times(factor);
+            let left = terms.iter().map(moved).sum::<f64>() - f64::from(row.limit);
+            if left * excess < 0.0 {
+                change *= excess / (excess - left);
+            }
+            if left * excess.signum() > -0.5 {
+                break;
+            }
+        }
+        change
     }
 }
 
