@@ -61,6 +61,7 @@ def limited(solve, data, limit):
 
     def child():
         os.setpgrp()  # so that a solver program it starts ends with it
+        signal.alarm(int(limit) + 2)  # in case the parent is stopped first
         sender.send(timed(solve, data))
 
     process = context.Process(target=child)
