@@ -45,6 +45,8 @@ class Explanation(Search[tuple[Label, ...]]):
     extra_costs: tuple[int | float, ...] | None
     """If no place was asked for: the extra cost of each place or a better one, from the first. It is infinite
     where the constraints forbid it, and NaN where time ran out."""
+    balanced: bool
+    """Whether all pairs met equally often. If not, `rank` estimates, and may give other places."""
     seconds: float = field(compare=False)
 
     def to_dict(self) -> dict[str, list[Any]]:
@@ -70,6 +72,10 @@ class Explanation(Search[tuple[Label, ...]]):
             ]
             if others := len(self.pairs) - len(own):
                 lines.append(f"{count(others, 'other pair')} would change too")
+        if not self.balanced:
+            lines.append(
+                "pairs met unequally often; these places are those of the raw counts, not an estimate"
+            )
         return lines + (
             [] if self.optimal else [f"these costs are not proved to be the least ({CUT_SHORT[self.status]})"]
         )
@@ -173,6 +179,7 @@ def explain(
         extra_cost=value(last.cost - base.cost),
         pairs=_reversals(problem, pairs, base.order, last.order),
         extra_costs=tuple(costs) if place is None else None,
+        balanced=problem.counts.balanced,
         seconds=run.elapsed,
     )
     return deliver(found, raised)
