@@ -60,10 +60,11 @@ def real(every=1, peer_limit=LIMIT):
     for kind, rows in results.items():
         proved, own, other, solved = np.array(rows).T
         times = f"median {duration(np.median(own))}, longest {duration(own.max())}"
-        ratio = np.exp(np.log(other / own).mean())
+        logs = np.log(other / own)
+        ratio, slow = np.exp(logs.mean()), np.exp(logs[other > 0.02].mean())
         print(
             f"| {kind} | {proved.sum():.0f} of {len(rows)} | {times} "
-            f"| HiGHS {solved.sum():.0f} | {ratio:.0f}x |"
+            f"| HiGHS {solved.sum():.0f} | {ratio:.0f}x; {slow:.0f}x where it takes over 20 ms |"
         )
 
 
