@@ -31,7 +31,7 @@ def _excess(margins, lazy, rows=(), seconds=np.inf):
     solved = not rows
     random, swapped = np.random.default_rng(0), np.zeros(margins.shape)
     swapped[pairs] = cost + 1e-9 * np.subtract(*margins.sum(axis=1)[np.array(pairs)]) < 0
-    while True:
+    while time.perf_counter() < deadline:
         broken = []
         for j in range(1, n - 1):
             value = swapped[:j, j, None] + swapped[j, j + 1 :] - swapped[:j, j + 1 :]
@@ -52,6 +52,7 @@ def _excess(margins, lazy, rows=(), seconds=np.inf):
         if (status := model.getModelStatus()) != highspy.HighsModelStatus.kOptimal:
             return np.inf if status == highspy.HighsModelStatus.kInfeasible else None
         swapped[pairs], lazy = model.getSolution().col_value, True
+    return None
 
 
 def whole(wins):

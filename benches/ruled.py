@@ -56,7 +56,9 @@ def real(every=1, peer_limit=LIMIT):
                 lambda p=pairs, r=rules: highs.under_constraints(p.wins, r, float(peer_limit))
             )
             assert cost is None or best.lower_bound <= cost <= best.cost, (name, kind)
-            results.setdefault(kind, []).append((best.optimal, own, other, cost is not None))
+            results.setdefault(kind, []).append(
+                (best.optimal, own, min(other, float(peer_limit)), cost is not None)
+            )
     for kind, rows in results.items():
         proved, own, other, solved = np.array(rows).T
         times = f"median {duration(np.median(own))}, longest {duration(own.max())}"

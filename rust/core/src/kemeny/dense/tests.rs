@@ -169,7 +169,11 @@ fn a_search_under_rules_finds_the_best_feasible_order_also_when_it_is_handed_ove
             assert_eq!(least, None);
             continue;
         };
-        (0..seed % 5).for_each(|_| tree.epoch(&control));
+        for _ in 0..seed % 5 {
+            if !tree.is_done() {
+                tree.epoch(&control);
+            }
+        }
         let open = tree.open();
         tree = new(&tree.best().map_or(Order::identity(6).0, |best| best.0)).unwrap();
         assert!(tree.restrict(&open));
