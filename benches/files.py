@@ -81,13 +81,17 @@ def frames() -> None:
     race(f"read a frame of {len(scores):,} x {ITEMS} scores", ours, "Rankings.from_scores", theirs)
 
 
-def runs(folder: Path) -> None:
+def write_runs(folder: Path) -> None:
     """Ten TREC runs of 50 topics, each with 1,000 of 8,000 documents."""
     random = np.random.default_rng(0)
     folder.mkdir()
     for run in range(10):
         orders = {topic: [f"D{topic}-{d:07}" for d in random.permutation(8000)[:1000]] for topic in range(50)}
         rw.write(orders, folder / f"{run}.run", tag=f"run{run}")
+
+
+def runs(folder: Path) -> None:
+    write_runs(folder)
     require(rw.io.load(folder, unranked="last").account.n_voters == 500, "the runs")
     race(
         "read 10 TREC runs of 50 topics x 1,000",

@@ -4,7 +4,8 @@
 
 times the names that match a regular expression. The calls are those of tests/stress/calls.py. The commands
 run in this process, so without Python's start. Most jobs are at most linear in the voters and quadratic in
-the items; a row is flagged where time or memory grows over twice as fast as that.
+the items; a row is flagged where time or memory grows over twice as fast as that. The names that start with
+"large" are sparse jobs of one size each.
 """
 
 import contextlib
@@ -14,12 +15,16 @@ import re
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 import matplotlib
 
+import rankwise as rw
+from files import write_runs
 from harness import duration
+from ranking import league
 from rankwise.cli.main import run as command
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
@@ -38,6 +43,7 @@ NOISE = 1e-3, 1 << 20
 COMMANDS = {
     "consensus": [],
     "compare": [],
+    "explain": ["--for", "0", "--reach", "1"],
     "tiers": [],
     "convert": ["converted.csv"],
     "report": ["--output", "report.html", "--n-resamples", "20"],
@@ -64,11 +70,11 @@ def peak() -> int:
     return 1024 * int(re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0])
 
 
-def measure(name: str, inputs: Inputs) -> tuple[float, int]:
+def measure(prepared: Callable[[], Callable[[], object]]) -> tuple[float, int]:
     """The best of up to five times, and how far the first call raised resident memory."""
     times, added = [], 0
     while len(times) < 5 and sum(times) < 0.02:
-        call = prepare(name, inputs)
+        call = prepared()
         Path("/proc/self/clear_refs").write_text("5")
         before, start = peak(), time.perf_counter()
         call()
@@ -78,7 +84,31 @@ def measure(name: str, inputs: Inputs) -> tuple[float, int]:
 
 
 def measure_size(name: str, size: int) -> tuple[float, int]:
-    return measure(name, INPUTS[size])
+    return measure(partial(prepare, name, INPUTS[size]))
+
+
+def on_league(function, n_players, n_battles, **options):
+    sides = league(n_players, n_battles)
+    return lambda: function(rw.Pairwise.from_comparisons(*sides), **options)
+
+
+def fusion():
+    write_runs(Path("runs"))
+    return partial(succeed, ["consensus", "runs", "--unranked", "last", "--method", "reciprocal_rank"])
+
+
+LARGE = {
+    "large: rank, 100,000 players and 2,000,000 battles": partial(on_league, rw.rank, 100_000, 2_000_000),
+    "large: kemeny for 5 s, the same": partial(on_league, rw.kemeny, 100_000, 2_000_000, time_limit=5),
+    "large: Bradley-Terry, 7,500 and 200,000": partial(on_league, rw.models.BradleyTerry.fit, 7500, 200_000),
+    "large: fusion of 10 runs x 50 topics x 1,000": fusion,
+}
+
+
+def large_row(name: str) -> str:
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        seconds, added = pool.apply(measure, (LARGE[name],))
+    return f"| {name} | {duration(seconds)}, {added / 1e6:.0f} MB |"
 
 
 def row(name: str) -> str:
@@ -108,6 +138,6 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
         INPUTS = [Inputs(*size, Path(folder)) for size in SIZES]
         print(f"| voters x items | {' | '.join(f'{v:,} x {n}' for v, n in SIZES)} | flags |\n{'|---' * 6}|")
-        for name in [*CALLS, *(f"rankwise {word}" for word in [*COMMANDS, "verify"])]:
+        for name in [*CALLS, *(f"rankwise {word}" for word in [*COMMANDS, "verify"]), *LARGE]:
             if re.search(pattern, name):
-                print(row(name), flush=True)
+                print(large_row(name) if name in LARGE else row(name), flush=True)
