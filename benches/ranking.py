@@ -1,10 +1,12 @@
 """`rank`: its accuracy on gaps, the coverage of its intervals, and its speed.
 
-python benches/ranking.py [accuracy] [coverage] [speed]
+python benches/ranking.py [accuracy] [coverage] [speed] [peers]
 """
 
+import multiprocessing
 import resource
 import sys
+import time
 from collections import defaultdict
 from functools import partial
 
@@ -12,7 +14,7 @@ import numpy as np
 import pandas as pd
 
 import rankwise as rw
-from harness import data_dir, duration, race, seconds
+from harness import data_dir, duration, seconds
 
 METHODS = {
     "rank": rw.rank,
@@ -113,9 +115,6 @@ def league(n, size):
 
 
 def speed():
-    import choix
-    import evalica
-
     winners, losers, draws = matches(2022, 2100)
     folder, large = data_dir(), league(100_000, 2_000_000)
     for name, load in {
@@ -128,19 +127,40 @@ def speed():
     }.items():
         print(f"| {name} | {duration(seconds(lambda load=load: rw.rank(load()), 1))} |", flush=True)
     print(f"peak memory {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10} MB")
-    # A ring of wins makes the estimate finite, so that all three fit the same likelihood.
-    n = 7500
-    sides = np.hstack([league(n, 200_000 - n), [np.arange(n), np.roll(np.arange(n), 1)]])
+
+
+def peer_fit(name, sides):
+    """Its seconds, and its log-strengths."""
+    import choix
+    import evalica
+
     listed, outcomes = list(map(tuple, sides.T.tolist())), [evalica.Winner.X] * sides.shape[1]
-    fits = {
-        "rankwise": lambda: rw.models.BradleyTerry.fit(rw.Pairwise.from_comparisons(*sides)).log_worths,
-        "choix": lambda: choix.ilsr_pairwise(n, listed, tol=1e-4),
-        "evalica": lambda: np.log(evalica.newman(*sides.tolist(), outcomes).scores.sort_index().to_numpy()),
-    }
-    for peer in sys.argv[2:] or ["evalica"]:
-        race("Bradley-Terry, 7,500 players and 200,000 battles", fits["rankwise"], peer, fits[peer])
+    start = time.perf_counter()
+    if name == "choix":
+        fitted = choix.ilsr_pairwise(sides.max() + 1, listed, tol=1e-4)
+    else:
+        fitted = np.log(evalica.newman(*sides.tolist(), outcomes).scores.sort_index().to_numpy())
+    return time.perf_counter() - start, fitted
+
+
+def peers(n=7500, patience=60):
+    """A ring of wins makes the estimate finite, so that all three fit the same likelihood."""
+    sides = np.hstack([league(n, 200_000 - n), [np.arange(n), np.roll(np.arange(n), 1)]])
+
+    def fit():
+        return rw.models.BradleyTerry.fit(rw.Pairwise.from_comparisons(*sides)).log_worths
+
+    own, fitted = seconds(fit), fit()
+    for name in "choix", "evalica":
+        with multiprocessing.get_context("spawn").Pool(1) as pool:
+            try:
+                other, theirs = pool.apply_async(peer_fit, (name, sides)).get(patience)
+                result = f"{duration(other)}, {other / own:.0f}x; apart by {np.ptp(fitted - theirs):.1g}"
+            except multiprocessing.TimeoutError:
+                result = f"not done in {patience} s"
+        print(f"| Bradley-Terry, {n:,} players | {duration(own)} | {name} | {result} |", flush=True)
 
 
 if __name__ == "__main__":
-    for part in sys.argv[1:2] or ["accuracy", "coverage", "speed"]:
+    for part in sys.argv[1:] or ["accuracy", "coverage", "speed", "peers"]:
         globals()[part]()

@@ -2,10 +2,14 @@
 
 import json
 import os
+import signal
+import subprocess
+import sys
 import threading
 from pathlib import Path
 
 import joblib
+import numpy as np
 import pytest
 
 import rankwise as rw
@@ -44,6 +48,15 @@ def test_a_search_in_many_sittings_proves_the_same_cost(votes, rules, tmp_path):
     assert [file.name for file in tmp_path.iterdir()] == ["state"]
 
 
+def test_a_sparse_search_keeps_its_order_and_its_bound(tmp_path, monkeypatch):
+    monkeypatch.setattr(ruled, "SAVE_EVERY", 0.01)
+    winners, steps = np.random.default_rng(0).integers(1, 300, (2, 2500))
+    pairs, path = rw.Pairwise.from_comparisons(winners, (winners + steps) % 300), tmp_path / "state"
+    first = rw.kemeny(pairs, checkpoint=path, time_limit=0.3)
+    again = rw.kemeny(pairs, checkpoint=path, time_limit=0)
+    assert (again.order, again.lower_bound, again.optimal) == (first.order, first.lower_bound, False)
+
+
 def test_a_checkpoint_of_version_1_resumes(votes, tmp_path):
     (path := tmp_path / "state").write_bytes(STORED.read_bytes())
     stored = json.loads(STORED.read_text())
@@ -78,6 +91,23 @@ def test_ctrl_c_saves_the_best_order(tmp_path):
     with pytest.raises(rw.Interrupted) as stop:
         rw.kemeny(hard, checkpoint=path)
     assert rw.kemeny(hard, checkpoint=path, time_limit=0).cost <= stop.value.result.cost
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="a process there cannot catch SIGTERM")
+def test_sigterm_saves_and_then_ends_the_process(tmp_path):
+    hard, path = uniform(25, 170), tmp_path / "state"
+    rw.write(hard, data := tmp_path / "hard.soc")
+    script = """if True:
+        import os, sys, threading, rankwise as rw
+        from rankwise.consensus import ruled
+        ruled.FIRST_TRY, votes = 60, rw.read(sys.argv[1])
+        threading.Timer(1, os.kill, [os.getpid(), 15]).start()
+        rw.kemeny(votes, checkpoint=sys.argv[2])
+    """
+    assert (
+        subprocess.run([sys.executable, "-c", script, data, path], check=False).returncode == -signal.SIGTERM
+    )
+    assert sum(len(part["order"]) for part in json.loads(path.read_text())["parts"]) == 170
 
 
 @pytest.mark.parametrize("rules", [[], RULES])

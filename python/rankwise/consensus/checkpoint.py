@@ -3,7 +3,10 @@
 import hashlib
 import json
 import os
-from collections.abc import Sequence
+import signal
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import numpy as np
@@ -31,6 +34,28 @@ class Part:
     @property
     def bound(self) -> int:
         return min([self.excess, *(bound for _, bound in self.open)])
+
+
+@contextmanager
+def sigterm_deferred() -> Iterator[None]:
+    """Where SIGTERM would end the process at once, it first stops the search, which saves itself."""
+    received = []
+
+    def stop(number: int, _: object) -> None:
+        received.append(number)
+        if len(received) == 1:
+            raise KeyboardInterrupt
+
+    in_main = threading.current_thread() is threading.main_thread()
+    if ours := in_main and signal.getsignal(signal.SIGTERM) == signal.SIG_DFL:
+        signal.signal(signal.SIGTERM, stop)
+    try:
+        yield
+    finally:
+        if ours:
+            signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        if received:
+            signal.raise_signal(signal.SIGTERM)
 
 
 class Checkpoint:

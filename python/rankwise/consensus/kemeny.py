@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from contextlib import nullcontext
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from rankwise._results import deliver, ended
 from rankwise._types import OrderLike, RandomState
 from rankwise.consensus import cluster
 from rankwise.consensus.certificate import Certificate
-from rankwise.consensus.checkpoint import Checkpoint
+from rankwise.consensus.checkpoint import Checkpoint, sigterm_deferred
 from rankwise.consensus.limits import as_constraints, ball
 from rankwise.consensus.result import Consensus, Effort, is_unique
 from rankwise.consensus.ruled import Problem
@@ -111,7 +112,10 @@ def kemeny(
     <BLANKLINE>
     cost 4, proved optimal
     """
-    with Run(n_jobs=n_jobs, time_limit=time_limit, progress=progress) as run:
+    with (
+        nullcontext() if checkpoint is None else sigterm_deferred(),
+        Run(n_jobs=n_jobs, time_limit=time_limit, progress=progress) as run,
+    ):
         if not isinstance(certify, bool | np.bool_):
             raise TypeError(f"certify must be True or False, not {certify!r}")
         if certify and checkpoint is not None:

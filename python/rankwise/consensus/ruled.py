@@ -9,7 +9,7 @@ from rankwise._job import Run
 from rankwise.consensus.checkpoint import Checkpoint, Part
 from rankwise.consensus.feasibility import NO_TIME, feasible_order
 from rankwise.consensus.limits import NO_KEY, Limit, all_hold, ball, limits_of, within
-from rankwise.consensus.searcher import FIRST_TRY, Searcher, Solved
+from rankwise.consensus.searcher import FIRST_TRY, SAVE_EVERY, Searcher, Solved
 from rankwise.constraints import Constraint, Infeasible
 from rankwise.data.counts import DenseCounts, SparseCounts
 from rankwise.data.labels import label_order
@@ -17,6 +17,9 @@ from rankwise.data.pairwise import Pairwise, counts_of
 
 FREE_SHARE = 1 / 4
 """The part of a time limit that the free optimum may take. It gives a start, and the rules' price."""
+
+SITTING_GROWTH = 4
+"""Each run of a sparse search that is saved may last this many times as long as the one before."""
 
 
 def _minimal(indices: list[int], conflict: Callable[[list[int]], bool]) -> list[int]:
@@ -98,22 +101,37 @@ class Problem(Searcher):
             return self.durable([Part(*best, [([], 0)])], limits, self.checkpoint, self.workers)
         return self.finish(tree, enough=enough)
 
+    def _as_part(self, found: Solved) -> Part:
+        base = self.counts.unavoidable
+        return Part(found.order, found.cost - base, [([], found.bound - base)] * (not self.proved(found)))
+
+    def _is_over(self, found: Solved) -> bool:
+        return self.proved(found) or found.raised is not None or self.run.left() == 0
+
+    def _in_sittings(self, center: list[int] | None, checkpoint: Checkpoint) -> Solved:
+        """The sparse search cannot save its nodes, so it saves order and bound between ever longer runs."""
+        found, seconds = None, SAVE_EVERY
+        if checkpoint.parts is not None:
+            found = self.joined(checkpoint.parts)
+        while found is None or not self._is_over(found):
+            more = self.free(center if found is None else found.order, seconds=seconds)
+            found = more if found is None else more._replace(bound=max(more.bound, found.bound))
+            checkpoint.save([self._as_part(found)])
+            seconds *= SITTING_GROWTH
+        return found
+
     def _free_and_durable(self, center: list[int] | None) -> Solved:
-        saved = None if self.checkpoint is None else self.checkpoint.parts
-        sparse = isinstance(self.counts, SparseCounts)
-        if saved is not None and not sparse:
-            return self.durable(saved, [], self.checkpoint, self.workers)
-        # The nodes of the sparse search are no lists of pairs, so it runs on, and only its order is kept.
-        found = self.free(center if saved is None else saved[0].order, seconds=None if sparse else FIRST_TRY)
-        if not (sparse or self.proved(found) or found.raised is not None or self.run.left() == 0):
+        if isinstance(self.counts, SparseCounts):
+            return (
+                self.free(center) if self.checkpoint is None else self._in_sittings(center, self.checkpoint)
+            )
+        if self.checkpoint is not None and self.checkpoint.parts is not None:
+            return self.durable(self.checkpoint.parts, [], self.checkpoint, self.workers)
+        if not self._is_over(found := self.free(center, seconds=FIRST_TRY)):
             more = self.durable(self.blocks(found), [], self.checkpoint, self.workers)
             return more._replace(bound=max(more.bound, found.bound))
         if self.checkpoint is not None:
-            base = self.counts.unavoidable
-            whole = [
-                Part(found.order, found.cost - base, [([], found.bound - base)] * (not self.proved(found)))
-            ]
-            self.checkpoint.save(whole if sparse or self.proved(found) else self.blocks(found))
+            self.checkpoint.save([self._as_part(found)] if self.proved(found) else self.blocks(found))
         return found
 
     def best(self, center: list[int] | None, *, first_better: bool = False) -> Solved:

@@ -188,7 +188,9 @@ class Searcher:
             raised = stop
         take_stock(last=True)
         effort += np.sum([tree.effort() for tree in trees.values()], axis=0, dtype=np.int64)
+        return self.joined(parts)._replace(effort=tuple(effort[:3].tolist()), raised=raised)
+
+    def joined(self, parts: Sequence[Part]) -> Solved:
         order = [item for part in parts for item in part.order]
         cost = self.counts.cost(order)
-        bound = cost - sum(part.excess - part.bound for part in parts)
-        return Solved(order, cost, bound, None, tuple(effort[:3].tolist()), None, raised)
+        return Solved(order, cost, cost - sum(part.excess - part.bound for part in parts))
