@@ -107,3 +107,13 @@ def test_rank_meets_rules_on_data_with_gaps(method):
     assert "binding: b before a" in found.notes
     with pytest.raises(ValueError, match="do not apply to borda"):
         rw.rank(votes, method="borda", constraints=[Before("a", "d")])
+
+
+def test_a_rule_does_not_blur_what_the_data_say():
+    from rankwise.report import build_report
+
+    report = build_report(rw.datasets.political_goals(), constraints=[Within("Protect free speech", worst=1)])
+    table = report.consensus.to_dict()
+    assert (table["low"], table["high"]) == ([1, 1, 2, 3], [4, 2, 3, 4])
+    assert "is first under the rules" in report.html()
+    assert "little evidence" not in report.html()

@@ -47,7 +47,7 @@ def lead_of(found: Standings, data: Data) -> Lead:
 def rests_on_little(found: Standings) -> bool:
     """Whether voters are few, the leader is thin or significantly beats none, or groups never met."""
     typical = np.median(found.evidence[found.evidence > 0]) if found.evidence.any() else 0
-    one_tier = len(found.tiers) - bool(found.no_data) < 2
+    one_tier = len(found.tiers) - bool(found.no_data) < 2 and not found.constraints
     return bool(
         typical < FIRM_VOTERS or one_tier or len(found.groups) > 1 or found.order[0] in found.provisional
     )

@@ -146,8 +146,6 @@ def _under_rules(
             f"constraints on an estimate take at most {MAX_FILLED_ITEMS:,} items; "
             "keep fewer, or ask for the method kemeny"
         )
-    if found.raised is not None:
-        run.stop()
     filled = ruled.with_idle_last(found.consensus._pairs, free[len(found.order) :])
     best, raised = so_far(lambda: ruled.estimate_under(filled, rules, free, provisional, run, options))
     notes = [found.notes[0], *_search_notes(best), *ruled.rule_notes(best, rules, free)]
@@ -271,10 +269,12 @@ def rank(
     evidence = evidence_of(compared, resample)
     if method is None:
         method = "kemeny" if evidence.counts.balanced or not evidence.counts.met.any() else ESTIMATE
+    # The plausible places are those around the order without rules, so that is found first.
+    first = Run(time_limit=run.left(1 / 2)) if rules else run
     if method == "kemeny":
-        found = _exact(data, compared, evidence, run, options | {"constraints": rules})
+        found = _exact(data, compared, evidence, first, options)
     elif method == ESTIMATE:
-        found = _estimate(compared, evidence, run, options)
+        found = _estimate(compared, evidence, first, options)
     else:
         more = {"method_options": own, "resample": resample, "n_resamples": n_resamples}
         found = _by_rule(data, compared, evidence, run, options, method, more)
@@ -288,10 +288,16 @@ def rank(
     def labels(some: Ints) -> Labels:
         return tuple(map(compared.items.__getitem__, some.tolist()))
 
-    best = found.consensus if method == "kemeny" else None
-    everyone = labels(order) + idle if best is None else best.order
-    if rules and method == ESTIMATE:
-        everyone, found = _under_rules(found, everyone, labels(order[thin[order]]), rules, run, options)
+    everyone, plausible = labels(order) + idle, places
+    if rules:
+        if found.raised is not None:
+            run.stop()
+        if method == ESTIMATE:
+            everyone, found = _under_rules(found, everyone, labels(order[thin[order]]), rules, run, options)
+        else:
+            own_rules = _exact(data, compared, evidence, run, options | {"constraints": rules})
+            found = own_rules._replace(raised=own_rules.raised or found.raised)
+            everyone = cast(Consensus, found.consensus).order
         places = found.tests.places(ranks_of(order := _among(everyone, compared)), confidence)
 
     sizes = np.bincount(group)
@@ -300,11 +306,11 @@ def rank(
     groups = tuple(map(labels, sorted(members, key=lambda part: (-len(part), ranks[part[0]]))))
     n, amounts, provisional = data.n_items, evidence.amounts, labels(order[thin[order]])
     low, high, backing = np.ones(n, dtype=np.int64), np.full(n, n), np.zeros(n, dtype=amounts.dtype)
-    low[kept], high[kept], backing[kept] = places.low, places.high, amounts
-    if rules and idle:
+    low[kept], high[kept], backing[kept] = plausible.low, plausible.high, amounts
+    if rules:
         place = ranks_of(positions(everyone, data.items))
         low, high = np.minimum(low, place), np.maximum(high, place)
-    counts = evidence.counts
+    counts, best = evidence.counts, found.consensus if method == "kemeny" else None
     standings = Standings(
         items=data.items,
         order=everyone,
