@@ -55,7 +55,7 @@ def work():
 
 
 def generated():
-    for make, n, limit in [(uniform, 100, 5), (mallows, 1000, 10), (uniform, 120, 60)]:
+    for make, n, limit in [(uniform, 100, 5), (mallows, 1000, 10), (uniform, 130, 60)]:
         runs = [rw.kemeny(make(n, seed), time_limit=limit, n_jobs=2) for seed in range(10)]
         times = [run.seconds for run in runs]
         print(

@@ -143,14 +143,14 @@ def peer_fit(name, sides):
     return time.perf_counter() - start, fitted
 
 
-def peers(n=7500, patience=60):
+def peers(n=7500, patience=45):
     """A ring of wins makes the estimate finite, so that all three fit the same likelihood."""
     sides = np.hstack([league(n, 200_000 - n), [np.arange(n), np.roll(np.arange(n), 1)]])
 
     def fit():
         return rw.models.BradleyTerry.fit(rw.Pairwise.from_comparisons(*sides)).log_worths
 
-    own, fitted = seconds(fit), fit()
+    fitted, own = fit(), seconds(fit)
     for name in "choix", "evalica":
         with multiprocessing.get_context("spawn").Pool(1) as pool:
             try:
