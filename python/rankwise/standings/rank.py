@@ -67,10 +67,11 @@ def _among(order: Labels, compared: Data) -> Ints:
     return np.array([position[label] for label in order if label in position], dtype=np.int64)
 
 
-def _exact(data: Data, compared: Data, evidence: Evidence, run: Run, options: dict[str, Any]) -> _Found:
-    tests = majority_tests(evidence)
+def _exact(
+    data: Data, compared: Data, counts: Counts, tests: Tests, run: Run, options: dict[str, Any]
+) -> _Found:
     best, raised = so_far(lambda: kemeny(data, time_limit=run.left(), **options))
-    notes = best.summary() + ([] if evidence.counts.balanced else [uneven_note(evidence.counts)])
+    notes = best.summary() + ([] if counts.balanced else [uneven_note(counts)])
     return _Found(_among(best.order, compared), tests, best.status, notes, best, raised=raised)
 
 
@@ -272,7 +273,7 @@ def rank(
     # The plausible places are those around the order without rules, so that is found first.
     first = Run(time_limit=run.left(1 / 2)) if rules else run
     if method == "kemeny":
-        found = _exact(data, compared, evidence, first, options)
+        found = _exact(data, compared, evidence.counts, majority_tests(evidence), first, options)
     elif method == ESTIMATE:
         found = _estimate(compared, evidence, first, options)
     else:
@@ -295,7 +296,9 @@ def rank(
         if method == ESTIMATE:
             everyone, found = _under_rules(found, everyone, labels(order[thin[order]]), rules, run, options)
         else:
-            own_rules = _exact(data, compared, evidence, run, options | {"constraints": rules})
+            own_rules = _exact(
+                data, compared, evidence.counts, found.tests, run, options | {"constraints": rules}
+            )
             found = own_rules._replace(raised=own_rules.raised or found.raised)
             everyone = cast(Consensus, found.consensus).order
         places = found.tests.places(ranks_of(order := _among(everyone, compared)), confidence)

@@ -14,6 +14,7 @@ from rankwise.consensus.result import Consensus
 from rankwise.constraints import Constraint, Infeasible, Quota
 from rankwise.data.labels import positions
 from rankwise.data.pairwise import Pairwise
+from rankwise.distances import kendall
 
 
 def with_idle_last(filled: Pairwise, idle: Sequence[Label]) -> Pairwise:
@@ -45,7 +46,6 @@ def rule_notes(best: Consensus | None, rules: Sequence[Constraint], free: Sequen
     met = f"the order meets {count(len(rules), 'rule')}"
     if best is None:
         return [f"{met}, at no cost"]
-    places = np.array(positions(best.order, free))
-    swaps = int(np.triu(places[:, None] > places).sum())
+    swaps = int(kendall(positions(best.order, free), np.arange(len(free))))
     binding = [f"binding: {rule}" for rule in best.binding or () if rule in rules]
     return [f"{met}, {count(swaps, 'swap')} from the estimate without them", *binding]
